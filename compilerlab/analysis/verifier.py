@@ -1,0 +1,126 @@
+"""Finds what is malformed in a function, and says why.
+
+Passes rely on three things: every block ends in one terminator; types agree, along edges too; and a
+value's definition dominates its uses, so that it exists whichever way control came.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compilerlab.analysis.dominators import Dominators
+from compilerlab.analysis.orders import shortest_path
+from compilerlab.analysis.typecheck import check_types
+from compilerlab.errors import Error
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.functions import Block, Function, Module
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.values import Argument, Value
+
+_LONGEST_PATH = 12
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault. For a fault of dominance, `path` is a way to the use that misses the definition."""
+
+    where: Instruction | Block
+    message: str
+    path: tuple[Block, ...] = ()
+
+
+def verify(subject: Module | Function) -> None:
+    """Raise an `Error` that explains the first problem, if there is one."""
+    for function in [subject] if isinstance(subject, Function) else subject:
+        for problem in _problems(function):
+            where = problem.where
+            place = f"in {function.spelling}"
+            if where.location is None and isinstance(where, Instruction):
+                place += f", at `{where!r}` in block `{where.block}`"
+            raise Error(f"{place}: {problem.message}", where.location)
+
+
+def problems(function: Function) -> list[Problem]:
+    """Everything that is wrong with a function, which may be half built."""
+    return list(_problems(function))
+
+
+def _problems(function: Function) -> Iterator[Problem]:
+    if function.is_declaration:
+        return
+    if [p.type for p in function.parameters] != [p.type for p in function.type.parameters]:
+        yield Problem(function.entry, f"the entry block's arguments do not match {function.type}")
+    dominators = Dominators(function)
+    for block in function.blocks:
+        yield from _structure(block)
+        defined: set[Value] = set(block.arguments)
+        for instruction in block.instructions:
+            for message in check_types(instruction):
+                yield Problem(instruction, message)
+            yield from _dominance(instruction, defined, dominators)
+            defined.add(instruction)
+
+
+def _structure(block: Block) -> Iterator[Problem]:
+    if block.terminator is None:
+        message = f"block `{block}` must end with a terminator, such as `br` or `ret`, to say what runs next"
+        yield Problem(block.instructions.last or block, message)
+    for instruction in block.instructions:
+        previous = instruction.prev
+        if previous and previous.is_terminator:
+            yield Problem(instruction, f"this can never run: `{previous!r}` has already ended `{block}`")
+        if previous and "pad" in instruction.opcode.traits and previous.opcode is not op.DEBUG:
+            yield Problem(instruction, f"`{instruction.opcode}` must be the first instruction of its block")
+
+
+def _dominance(user: Instruction, defined: set[Value], dominators: Dominators) -> Iterator[Problem]:
+    """`defined` holds the values of the user's own block that come before it."""
+    block = user.block
+    for value in user.used_values():
+        if value in defined or not isinstance(value, (Argument, Instruction)):
+            continue
+        exists = value.placed if isinstance(value, Instruction) else value in value.block.arguments
+        if not exists or not value.block.placed or value.block.function is not block.function:
+            yield Problem(user, f"{value.spelling} is not defined in this function")
+        elif user.opcode is op.DEBUG or not dominators.is_reachable(block):
+            continue  # Neither ever reads the value.
+        elif value is user and user.is_terminator:
+            if any(user in edge.arguments for edge in user.successors[1:]) or user in user.operands:
+                yield Problem(user, f"{user.spelling} exists only on the edge to `{user.successors[0].block}`")
+        elif value.block is block:
+            yield Problem(user, f"{value.spelling} is used before its definition in `{block}`")
+        elif not _is_available(value, block, dominators):
+            yield _missed_definition(value, user)
+
+
+def _exists_on_first_edge_only(value: Value) -> bool:
+    """A call that throws has no result."""
+    return isinstance(value, Instruction) and value.opcode is op.INVOKE and bool(value.successors)
+
+
+def _is_available(value: Argument | Instruction, block: Block, dominators: Dominators) -> bool:
+    if not _exists_on_first_edge_only(value):
+        return dominators.dominates(value.block, block)
+    normal = value.block.successors[0]
+    others = normal.predecessors
+    others.remove(value.block)
+    # The edge dominates what its target does, provided that all other ways in are loops back to it.
+    return dominators.dominates(normal, block) and all(dominators.dominates(normal, b) for b in others)
+
+
+def _missed_definition(value: Argument | Instruction, user: Instruction) -> Problem:
+    home = value.block
+    unwinds = _exists_on_first_edge_only(value)
+
+    def ways_around(block: Block) -> list[Block]:
+        return block.successors if block is not home else block.successors[1:] if unwinds else []
+
+    path = shortest_path(home.function.entry, user.block, ways_around)
+    names = [str(block) for block in path]
+    if len(names) > _LONGEST_PATH:
+        names[_LONGEST_PATH // 2 : -_LONGEST_PATH // 2] = ["..."]
+    origin = f"when the call in `{home}` returns normally" if unwinds else f"in `{home}`"
+    message = (
+        f"{value.spelling} is defined {origin}, but the path {' -> '.join(names)} gets here without that. "
+        "A definition must dominate its uses; pass the value as a block argument on each way in"
+    )
+    return Problem(user, message, tuple(path))

@@ -1,0 +1,119 @@
+"""Copies instructions, blocks, functions and modules.
+
+A copy is the original with each of its parts looked up in a map: values in `values`, blocks in
+`blocks`. What is not in a map stands for itself, which is how a copied region still refers to the
+values around it. A subclass changes the copy by overriding a `remap_` hook, as Swift's `SILCloner`
+does. That one has a method for each instruction; ours have one shape, so one method clones them all.
+"""
+
+from collections.abc import Iterable
+
+from compilerlab.errors import Location
+from compilerlab.ir.functions import Block, Function, Module
+from compilerlab.ir.instructions import Bundle, Edge, Instruction
+from compilerlab.ir.types import Type
+from compilerlab.ir.values import Argument, Constant, Global, Value
+
+
+class Cloner:
+    """Makes exact copies, and remembers which copy stands for which original."""
+
+    def __init__(self) -> None:
+        self.values: dict[Value, Value] = {}
+        self.blocks: dict[Block, Block] = {}
+
+    def remap_value(self, value: Value) -> Value:
+        if isinstance(value, Function):
+            return self.remap_function(value)
+        if isinstance(value, Constant) and value not in self.values:
+            mentioned = self._remap_all(value.operands)
+            if mentioned != value.operands:
+                self.values[value] = Constant(value.name, value.type, mentioned, value.form)
+        return self.values.get(value, value)
+
+    def remap_function(self, function: Function) -> Value:
+        return self.values.get(function, function)
+
+    def remap_block(self, block: Block) -> Block:
+        return self.blocks.get(block, block)
+
+    def remap_type(self, type: Type) -> Type:
+        return type
+
+    def remap_location(self, location: Location | None) -> Location | None:
+        return location
+
+    def post_process(self, original: Instruction, clone: Instruction) -> None:
+        """Called for each clone, once it is in its block."""
+
+    def clone_instruction(
+        self, original: Instruction, into: Block, before: Instruction | None = None
+    ) -> Instruction:
+        return self._fill(original, self._blank(original), into, before)
+
+    def clone_blocks(self, originals: Iterable[Block], into: Function) -> list[Block]:
+        """Append copies of some blocks to a function."""
+        originals = list(originals)
+        # A use can come before its definition in the list, so all copies exist before any is filled in.
+        blanks = []
+        for block in originals:
+            copy = self.blocks[block] = into.add_block(block.name)
+            copy.location = self.remap_location(block.location)
+            for argument in block.arguments:
+                blank = Argument(self.remap_type(argument.type), argument.name, argument.attrs)
+                self.values[argument] = copy.add_argument(blank)
+            blanks += [(original, self._blank(original), copy) for original in block.instructions]
+        for original, clone, copy in blanks:
+            self._fill(original, clone, copy, None)
+        return [self.blocks[block] for block in originals]
+
+    def clone_function(self, original: Function, name: str) -> Function:
+        """Copy a function into its own module, under another name."""
+        copy = original.module.add(self._declare(original, name))
+        self.clone_blocks(original.blocks, copy)
+        return copy
+
+    def clone_module(self, original: Module) -> Module:
+        """A module that shares nothing changeable with the original."""
+        module = Module(original.attrs)
+        for name, value in original.globals.items():
+            is_function = isinstance(value, Function)
+            blank = self._declare(original[name], name) if is_function else Global(value.type, name, value.attrs)
+            self.values[value] = module.add(blank)
+        for name, value in original.globals.items():
+            module.globals[name].mention(self._remap_all(value.operands))
+        for function in original:
+            self.clone_blocks(function.blocks, module[function.name])
+        return module
+
+    def _declare(self, original: Function, name: str) -> Function:
+        copy = Function(name, original.type, original.attrs)
+        copy.location = self.remap_location(original.location)
+        return copy
+
+    def _blank(self, original: Instruction) -> Instruction:
+        clone = Instruction(
+            original.opcode,
+            type=self.remap_type(original.type),
+            name=original.name,
+            types=tuple(map(self.remap_type, original.types)),
+            attrs=original.attrs,
+            location=self.remap_location(original.location),
+        )
+        self.values[original] = clone
+        return clone
+
+    def _fill(
+        self, original: Instruction, clone: Instruction, into: Block, before: Instruction | None
+    ) -> Instruction:
+        clone.operands = self._remap_all(original.operands)
+        clone.bundles = tuple(Bundle(tag, self._remap_all(values)) for tag, values in original.bundles)
+        clone.successors = tuple(
+            Edge(self.remap_block(block), self._remap_all(values)) for block, values in original.successors
+        )
+        into.insert(clone, before)
+        self.post_process(original, clone)
+        return clone
+
+    def _remap_all(self, values: tuple[Value, ...]) -> tuple[Value, ...]:
+        return tuple(map(self.remap_value, values))

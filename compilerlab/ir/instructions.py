@@ -1,0 +1,194 @@
+"""The one shape that every instruction has. What an opcode means is in the opcode table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from compilerlab.errors import Error, Location
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.journal import Changed, Place, Placed
+from compilerlab.ir.opcodes import Opcode
+from compilerlab.ir.types import BOOL, PTR, TOKEN, VOID, Address, Signature, Type
+from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes, Value, literal
+
+if TYPE_CHECKING:
+    from compilerlab.ir.functions import Block
+
+_NAMED_RESULTS: dict[str, Type] = {"": VOID, "i1": BOOL, "ptr": PTR, "token": TOKEN}
+
+
+class Edge(NamedTuple):
+    """A terminator's way to a block, with a value for each of that block's arguments."""
+
+    block: Block
+    arguments: tuple[Value, ...] = ()
+
+
+class Bundle(NamedTuple):
+    """Extra operands of a call that are no arguments, such as the `funclet` that it runs in."""
+
+    tag: str
+    values: tuple[Value, ...] = ()
+
+
+class Instruction(Value):
+    """An operation, and also the value that it gives.
+
+    Read its fields freely, but change them through `update`, which keeps use lists and the journal
+    true. After `erase`, `placed` is false while `block` still says where it was.
+    """
+
+    __slots__ = ("block", "bundles", "location", "next", "opcode", "placed", "prev", "successors", "types")
+    block: Block
+
+    def __init__(
+        self,
+        opcode: Opcode,
+        operands: tuple[Value, ...] = (),
+        *,
+        type: Type | None = None,
+        name: str = "",
+        types: tuple[Type, ...] = (),
+        successors: tuple[Edge, ...] = (),
+        bundles: tuple[Bundle, ...] = (),
+        attrs: Attributes = NO_ATTRIBUTES,
+        location: Location | None = None,
+    ) -> None:
+        super().__init__(type or VOID, name, attrs)
+        self.opcode = opcode
+        self.operands = operands
+        self.types = types
+        self.successors = successors
+        self.bundles = bundles
+        self.location = location
+        self.placed = False
+        self.prev: Instruction | None = None
+        self.next: Instruction | None = None
+        if type is None:
+            self.type = self.implied_type() or VOID
+
+    def __repr__(self) -> str:
+        from compilerlab.ir.printer import BRIEF
+
+        return BRIEF.instruction(self)
+
+    @property
+    def is_terminator(self) -> bool:
+        return self.opcode.edges is not None
+
+    @property
+    def variant(self) -> str:
+        return str(self.attrs.get("variant", ""))
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        """The operands, less a call's callee."""
+        return self.operands[1:] if self.opcode in op.CALLS else self.operands
+
+    def used_values(self) -> tuple[Value, ...]:
+        """The operands, with the values in bundles and on edges."""
+        values = self.operands
+        for bundle in self.bundles:
+            values += bundle.values
+        for edge in self.successors:
+            values += edge.arguments
+        return values
+
+    def implied_type(self) -> Type | None:
+        """The result type that the opcode table gives for these operands, if it gives one."""
+        gives = self.opcode.gives
+        if gives in _NAMED_RESULTS:
+            return _NAMED_RESULTS[gives]
+        if gives == "address":
+            return Address(self.types[0]) if self.types else None
+        if gives == "stated" or not self.operands:
+            return None
+        first = self.operands[0].type
+        if gives == "pointee":
+            return first.pointee if isinstance(first, Address) else PTR
+        if gives == "callee":
+            return first.result if isinstance(first, Signature) and "recast" not in self.attrs else None
+        return PTR if self.opcode is op.OFFSET else self.operands[-1].type
+
+    def update(self, **fields: Any) -> None:
+        """Change any of the constructor's fields, as one edit."""
+        edit = Changed(self, {name: getattr(self, name) for name in fields}, fields)
+        if self.placed:
+            self.block.function.perform(edit)
+        else:
+            edit.apply()
+
+    def set(self, **attrs: Attribute | None) -> None:
+        """Set attributes. None removes one."""
+        merged = {**self.attrs, **attrs}
+        self.update(attrs={key: value for key, value in merged.items() if value is not None})
+
+    def substitute(self, old: Value, new: Value) -> None:
+        def swap(values: tuple[Value, ...]) -> tuple[Value, ...]:
+            return tuple(new if value is old else value for value in values)
+
+        self.update(
+            operands=swap(self.operands),
+            bundles=tuple(Bundle(tag, swap(values)) for tag, values in self.bundles),
+            successors=tuple(Edge(block, swap(values)) for block, values in self.successors),
+        )
+
+    def erase(self) -> None:
+        """Take the instruction out of its block. Nothing may still use its result."""
+        retire(self, "erase")
+        self.block.function.perform(Placed(self, self.place, None))
+
+    @property
+    def place(self) -> Place | None:
+        return Place(self.block, self.next) if self.placed else None
+
+    def _place(self, place: Place | None) -> None:
+        if self.placed:
+            self._detach()
+            self.block.instructions.unlink(self)
+        self.placed = place is not None
+        if place is not None:
+            self.block = place.parent
+            self.block.instructions.link(self, place.before)
+            self._attach()
+
+    def _assign(self, fields: Mapping[str, Any]) -> None:
+        if self.placed:
+            self._detach()
+        for name, value in fields.items():
+            setattr(self, name, value)
+        if self.placed:
+            self._attach()
+
+    def _attach(self) -> None:
+        names = self.block.function.value_names
+        if self.name:
+            self.name = names.claim(self.name, self)
+        for value in self.used_values():
+            value.add_user(self)
+            # A result can do without a name only until something refers to it.
+            if not value.name:
+                value.name = names.claim("t", value)
+        for edge in self.successors:
+            edge.block.branches[self] = None
+
+    def _detach(self) -> None:
+        for value in self.used_values():
+            value.remove_user(self)
+        for edge in self.successors:
+            edge.block.branches.pop(self, None)
+
+
+def is_debug(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.opcode is op.DEBUG
+
+
+def retire(value: Value, verb: str) -> None:
+    """Check that a value about to be removed is unused, and tell debug records that it is gone."""
+    for user in value.users:
+        if user is not value and not is_debug(user):
+            raise Error(f"cannot {verb} `{value!r}`, because `{user!r}` still uses it")
+    for user in list(value.users):
+        if user is not value:
+            user.substitute(value, literal("poison", value.type))

@@ -1,0 +1,147 @@
+"""Writes the IR's text form, which `parser.py` reads back. docs/ir.md describes it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.functions import Block, Function, Module
+from compilerlab.ir.instructions import Edge, Instruction
+from compilerlab.ir.names import quote, spell
+from compilerlab.ir.types import PTR, VOID
+from compilerlab.ir.values import Attribute, Attributes, Constant, Global, Literal, Value, literal
+
+# What a learner needs to see on a runtime call: the optimizer reads the first and sets the others.
+_RUNTIME_MARKS = ("imprecise", "tail", "nounwind")
+_LONGEST_CONSTANT = 28
+
+
+@dataclass(frozen=True)
+class Printer:
+    """With `details` nothing is lost. Without, the text is short enough for a diagram or a sentence."""
+
+    details: bool
+    marks: bool = True
+
+    def module(self, module: Module) -> str:
+        lines = [f"module{self.attributes(module.attrs)}"] if module.attrs and self.details else []
+        for value in module.globals.values():
+            if isinstance(value, Function):
+                lines.append(f"\n{self.function(value)}\n" if value.blocks else self.function(value))
+            else:
+                lines.append(self.variable(value))
+        return "\n".join(lines).replace("\n\n\n", "\n\n").strip("\n") + "\n"
+
+    def variable(self, variable: Global) -> str:
+        type = "" if variable.type == PTR else f": {variable.type}"
+        mentions = f" = {self.values(variable.operands)}" if variable.operands else ""
+        return f"global {variable.spelling}{type}{mentions}{self.attributes(variable.attrs)}"
+
+    def function(self, function: Function) -> str:
+        if function.is_declaration:
+            return f"declare {self.header(function)}"
+        lines = [f"func {self.header(function)} {{"]
+        for block in function.blocks:
+            lines.append(self.label(block))
+            lines += [f"  {self.instruction(instruction)}" for instruction in block.instructions]
+        return "\n".join([*lines, "}"])
+
+    def header(self, function: Function) -> str:
+        signature = function.type
+        parameters = [str(parameter) for parameter in signature.parameters]
+        if function.blocks:
+            pairs = zip(function.parameters, parameters, strict=False)
+            parameters = [f"{p.spelling}: {text}{self.attributes(p.attrs)}" for p, text in pairs]
+        listed = ", ".join(parameters + ["..."] * signature.variadic)
+        result = "" if signature.result == VOID else f" -> {signature.result}"
+        return f"{function.spelling}({listed}){result}{self.attributes(function.attrs)}"
+
+    def label(self, block: Block) -> str:
+        if not block.arguments or block is block.function.blocks.first:
+            return f"{block}:"
+        listed = ", ".join(f"{a.spelling}: {a.type}{self.attributes(a.attrs)}" for a in block.arguments)
+        return f"{block}({listed}):"
+
+    def instruction(self, instruction: Instruction) -> str:
+        text = instruction.opcode.name
+        if "variant" in instruction.attrs:
+            text += f".{instruction.variant}"
+        if instruction.types:
+            text += f"<{', '.join(map(str, instruction.types))}>"
+        text += self._operands(instruction)
+        if instruction.bundles:
+            bundles = (f"{spell(tag)}({self.values(values)})" for tag, values in instruction.bundles)
+            text += f" with {', '.join(bundles)}"
+        return self._result(instruction) + text + self._edges(instruction) + self._marks(instruction)
+
+    def _result(self, instruction: Instruction) -> str:
+        if self.details and instruction.type != (instruction.implied_type() or VOID):
+            return f"{instruction.spelling if instruction.name else '_'}: {instruction.type} = "
+        return f"{instruction.spelling} = " if instruction.name else ""
+
+    def _operands(self, instruction: Instruction) -> str:
+        operands = instruction.operands
+        if not operands:
+            return ""
+        if instruction.opcode in op.CALLS:
+            return f" {self.value(operands[0])}({self.values(operands[1:])})"
+        return " " + self.values(operands[:1] if instruction.opcode is op.SWITCH else operands)
+
+    def _edges(self, instruction: Instruction) -> str:
+        edges = [self.edge(edge) for edge in instruction.successors]
+        if instruction.opcode is op.SWITCH:
+            cases = zip(instruction.operands[1:], edges[1:], strict=False)
+            edges[1:] = [f"{case.spelling}: {edge}" for case, edge in cases]
+        arrow = " " if instruction.opcode is op.BR else " -> "
+        return arrow + ", ".join(edges) if edges else ""
+
+    def _marks(self, instruction: Instruction) -> str:
+        attrs = instruction.attrs
+        if self.details:
+            return self.attributes({key: value for key, value in attrs.items() if key != "variant"})
+        if not self.marks or "runtime" not in instruction.opcode.traits:
+            return ""
+        marks = [mark for mark in _RUNTIME_MARKS if attrs.get(mark, "never") != "never"]
+        return f" [{', '.join(marks)}]" if marks else ""
+
+    def edge(self, edge: Edge) -> str:
+        return f"{edge.block}({self.values(edge.arguments)})" if edge.arguments else str(edge.block)
+
+    def values(self, values: Iterable[Value]) -> str:
+        return ", ".join(map(self.value, values))
+
+    def value(self, value: Value) -> str:
+        if isinstance(value, Constant):
+            if not self.details:
+                text = value.spelling[1:-1]
+                return text if len(text) <= _LONGEST_CONSTANT else text[:_LONGEST_CONSTANT] + "…"
+            form = f".{value.form}" if value.form else ""
+            parts = [value.spelling, *map(self.value, value.operands)]
+            return f"const{form}({', '.join(parts)}): {value.type}"
+        if self.details and isinstance(value, Literal) and value is not plain_literal(value.name):
+            return f"{value.name}: {value.type}"
+        return value.spelling
+
+    def attributes(self, attrs: Attributes) -> str:
+        if not attrs or not self.details:
+            return ""
+        return f" [{', '.join(_attribute(key, value) for key, value in attrs.items())}]"
+
+
+def plain_literal(word: str) -> Literal:
+    """The literal that a word or a number stands for when no type is written after it."""
+    if word in ("true", "false"):
+        return literal(word == "true")
+    return literal(word if word.isalpha() else int(word))
+
+
+def _attribute(key: str, value: Attribute) -> str:
+    if isinstance(value, bool):
+        return spell(key) if value else f"{spell(key)}=false"
+    if isinstance(value, str) and not (value.isascii() and value.isidentifier() and value != "false"):
+        value = quote(value)
+    return f"{spell(key)}={value}"
+
+
+FULL = Printer(details=True)
+BRIEF = Printer(details=False)
+BARE = Printer(details=False, marks=False)
