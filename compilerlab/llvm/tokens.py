@@ -1,0 +1,98 @@
+"""LLVM's tokens, and the way back from a run of tokens to text. Line ends mean nothing in LLVM IR."""
+
+import re
+
+from compilerlab.errors import Source
+from compilerlab.ir.names import read_name
+from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
+
+HOLE = "?"
+
+_TOKEN = re.compile(
+    r"""((?:\s+|;[^\n]*)*+)
+        ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
+        | [-\w$.+]+:?               # a keyword or a number; with its colon, a label
+        | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
+        | .|\Z )""",
+    re.VERBOSE | re.ASCII,
+)
+_TAKE_ARGUMENTS = ("addrspace", "comdat", "inrange", "syncscope", "thread_local")
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+
+
+class TokenReader(Scanner):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, _TOKEN)
+        self._spaced = [" " + t if gap else t for gap, t in zip(self.gaps, self.tokens, strict=False)]
+        self.holes: list[tuple[int, int]] = []  # The runs of tokens that spell operands.
+
+    def text(self, start: int, end: int | None = None) -> str:
+        """The tokens from `start` up to here, on one line."""
+        return "".join(self._spaced[start : self.index if end is None else end]).lstrip()
+
+    def template(self, start: int) -> str:
+        """Like `text`, with a hole in place of each operand that was read since the last template."""
+        pieces = []
+        for first, end in self.holes:
+            pieces.append("".join(self._spaced[start:first]) + " " * bool(self.gaps[first] or first == end))
+            start = end
+        pieces.append("".join(self._spaced[start : self.index]))
+        self.holes.clear()
+        # A real question mark can only be inside quotes, where its escape means the same.
+        return HOLE.join([piece.replace(HOLE, "\\3F") for piece in pieces]).lstrip()
+
+    def skip(self) -> None:
+        """Pass one token, or a whole bracketed group."""
+        opened: list[int] = []
+        while True:
+            if self.token in _CLOSERS:
+                if len(opened) == MAX_NESTING:
+                    raise self.error(f"this is nested more than {MAX_NESTING} deep")
+                opened.append(self.index)
+            elif opened and self.token in (END, ")", "]", "}", ">"):
+                opener = opened.pop()
+                if self.token != _CLOSERS[self.tokens[opener]]:
+                    raise self.error(f"this `{self.tokens[opener]}` is never closed", opener)
+            self.advance()
+            if not opened:
+                return
+
+    def skip_group(self, opener: str) -> None:
+        if self.token != opener:
+            raise self.expected(f"`{opener}`")
+        self.skip()
+
+    def skip_words(self, words: frozenset[str]) -> None:
+        """Pass any of these keywords, each with its arguments if it has some."""
+        while self.token in words:
+            self.advance()
+            if self.token == "(" and self.tokens[self.index - 1] in _TAKE_ARGUMENTS:
+                self.skip()
+
+    def string(self) -> str:
+        if not self.at_string():
+            raise self.expected("a string")
+        return self.advance()
+
+    def name(self, sigil: str) -> str:
+        if self.token[:1] != sigil or self.token[1:] in ("", '""') or self.token[-1] == ":":
+            raise self.expected(f"a name that starts with `{sigil}`")
+        return read_name(self.advance()[1:])
+
+    def at_metadata(self) -> bool:
+        return self.token[:1] == "!"
+
+    def skip_metadata(self) -> None:
+        """Pass a node: `!7`, `!"text"`, `!{...}` or `!DIExpression(...)`."""
+        self.accept("distinct")
+        if not self.at_metadata():
+            raise self.expected("metadata, such as `!0`")
+        word = self.advance()
+        if word == "!":
+            self.skip_group("{")
+        elif word[1].isalpha():
+            self.skip_group("(")
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

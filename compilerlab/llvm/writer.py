@@ -1,0 +1,167 @@
+"""Writes a module as LLVM IR, by filling each template with the operands as they are now."""
+
+from collections.abc import Iterator, Sequence
+
+from compilerlab.errors import Error
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.functions import Block, Function, Module
+from compilerlab.ir.instructions import Bundle, Instruction
+from compilerlab.ir.names import Namespace, is_number, quote, spell
+from compilerlab.ir.types import VOID, Integer, Signature
+from compilerlab.ir.values import Argument, Attributes, Constant, Value
+from compilerlab.llvm import defaults
+from compilerlab.llvm.bodies import IMPRECISE
+from compilerlab.llvm.calls import ATTACHED_CALL, TAIL_KINDS
+from compilerlab.llvm.intrinsics import RUNTIME, USUAL_NAME
+from compilerlab.llvm.tokens import HOLE
+from compilerlab.llvm.types import write_type
+
+_TAIL_WORDS = {kind: f"{word} " for word, kind in TAIL_KINDS.items()}
+
+
+def write_module(module: Module) -> str:
+    needed: dict[str, Signature] = {}  # What the code calls without naming it as an operand.
+    variables, functions = [], []
+    for value in module.globals.values():
+        if isinstance(value, Function):
+            functions.append(_FunctionWriter(value, needed).text())
+        else:
+            variables.append(f"{value.spelling} = {value.attrs.get('llvm') or defaults.variable_template(value)}")
+    for name, signature in list(needed.items()):
+        if name not in module.globals:
+            functions.append(_FunctionWriter(Function(name, signature), needed).text())
+    parts = [module.attrs.get("llvm.head"), "\n".join(variables), *functions, module.attrs.get("llvm.tail")]
+    return "\n\n".join(str(part) for part in parts if part) + "\n"
+
+
+class _FunctionWriter:
+    def __init__(self, function: Function, needed: dict[str, Signature]) -> None:
+        self.function = function
+        self.needed = needed
+        self.names = _names(function)
+
+    def text(self) -> str:
+        function = self.function
+        if "llvm" not in function.attrs and (personality := defaults.personality(function)):
+            self.needed[personality] = Signature((), Integer(32), variadic=True)
+        template = str(function.attrs.get("llvm") or defaults.header_template(function))
+        if function.is_declaration:
+            return f"declare {_fill(template, [function.spelling], function)}"
+        header = _fill(template, [function.spelling, *map(self.value, function.parameters)], function)
+        return f"define {header} {{\n" + "\n\n".join("\n".join(self.block(b)) for b in function.blocks) + "\n}"
+
+    def block(self, block: Block) -> Iterator[str]:
+        yield f"{self.names[block][1:]}:"
+        if block is not self.function.entry:
+            yield from map(self.phi, block.arguments)
+        for instruction in block.instructions:
+            if instruction.opcode is op.DEBUG and "llvm" not in instruction.attrs:
+                continue  # Without LLVM's debug metadata it has nothing to tell a debugger.
+            result = "" if instruction.type == VOID else f"{self.names[instruction]} = "
+            yield f"  {result}{self.instruction(instruction)}{_attachments(instruction.attrs)}"
+
+    def phi(self, argument: Argument) -> str:
+        inputs: dict[Block, Value] = {}
+        for source, value in argument.inputs():
+            if inputs.setdefault(source, value) is not value:
+                raise Error(
+                    f"`{source}` passes two different values for {argument.spelling}, which LLVM IR cannot "
+                    "say; put a block on one of the two edges",
+                    argument.block.location,
+                )
+        listed = ", ".join(f"[ {self.value(value)}, {self.names[b]} ]" for b, value in argument.inputs())
+        flags = f"{argument.attrs['llvm']} " if "llvm" in argument.attrs else ""
+        text = f"phi {flags}{write_type(argument.type)} {listed}{_attachments(argument.attrs)}"
+        return f"  {self.names[argument]} = {text}"
+
+    def instruction(self, instruction: Instruction) -> str:
+        opcode, attrs = instruction.opcode, instruction.attrs
+        if instruction.is_terminator and opcode not in op.CALLS:
+            return self.terminator(instruction)
+        template = str(attrs.get("llvm") or defaults.instruction_template(instruction))
+        operands = [self.value(operand) for operand in instruction.operands]
+        if "runtime" in opcode.traits:
+            operands.insert(0, self.runtime(str(attrs.get("llvm.callee", USUAL_NAME[opcode]))))
+        elif opcode not in op.CALLS:
+            return _fill(template, operands, instruction)
+        text = _TAIL_WORDS.get(attrs.get("tail", False), "") + _fill(template, operands, instruction)
+        if "nounwind" in attrs and "llvm.nounwind" not in attrs:
+            text += " nounwind"
+        if instruction.bundles:
+            text += f" [ {', '.join(map(self.bundle, instruction.bundles))} ]"
+        if instruction.successors:
+            normal, *others = self.labels(instruction)
+            text += f" to {normal} " + (f"unwind {others[0]}" if opcode is op.INVOKE else f"[{', '.join(others)}]")
+        return text
+
+    def terminator(self, instruction: Instruction) -> str:
+        opcode, labels = instruction.opcode, self.labels(instruction)
+        typed = [self.typed(operand) for operand in instruction.operands]
+        word = opcode.name.replace("_", "")
+        if opcode in (op.BR, op.COND_BR):
+            return f"br {', '.join(typed + labels)}"
+        if opcode is op.SWITCH:
+            cases = "".join(f"    {case}, {label}\n" for case, label in zip(typed[1:], labels[1:], strict=True))
+            return f"switch {typed[0]}, {labels[0]} [\n{cases}  ]"
+        if opcode is op.INDIRECT_BR:
+            return f"{word} {typed[0]}, [{', '.join(labels)}]"
+        if opcode in (op.RET, op.RESUME, op.UNREACHABLE):
+            return " ".join([word, *(typed or ["void"] * (opcode is op.RET))])
+        pad = self.value(instruction.operands[0])
+        if opcode is op.CATCH_RET:
+            return f"{word} from {pad} to {labels[0]}"
+        unwinds = "unwinds" in instruction.attrs if opcode is op.CATCH_SWITCH else bool(labels)
+        unwind = f"unwind {labels.pop(0) if unwinds else 'to caller'}"
+        if opcode is op.CLEANUP_RET:
+            return f"{word} from {pad} {unwind}"
+        return f"{word} within {pad} [{', '.join(labels)}] {unwind}"
+
+    def bundle(self, bundle: Bundle) -> str:
+        if bundle.tag in (op.RETAIN_RV.name, op.CLAIM_RV.name):
+            return f'"{ATTACHED_CALL}"(ptr {self.runtime(USUAL_NAME[op.OPCODES[bundle.tag]])})'
+        tag = ATTACHED_CALL if bundle.tag == "attached" else bundle.tag
+        return f"{quote(tag)}({', '.join(map(self.typed, bundle.values))})"
+
+    def runtime(self, name: str) -> str:
+        if name not in self.needed and name in RUNTIME:
+            self.needed[name] = defaults.runtime_signature(RUNTIME[name])
+        return f"@{name}"
+
+    def labels(self, terminator: Instruction) -> list[str]:
+        return [f"label {self.names[edge.block]}" for edge in terminator.successors]
+
+    def typed(self, value: Value) -> str:
+        return f"{write_type(value.type)} {self.value(value)}"
+
+    def value(self, value: Value) -> str:
+        return self.names.get(value) or (value.name if isinstance(value, Constant) else value.spelling)
+
+
+def _names(function: Function) -> dict[Value | Block, str]:
+    """LLVM has one namespace for values and blocks, numbers that must rise, and no unnamed result."""
+    items: list[Value | Block] = []
+    for block in function.blocks:
+        items += [*block.arguments, block] if block is function.entry else [block, *block.arguments]
+        items += [instruction for instruction in block.instructions if instruction.type != VOID]
+    namespace, names, highest = Namespace(), {}, -1
+    for item in items:
+        if is_number(item.name) and int(item.name) > highest:
+            highest, names[item] = int(item.name), f"%{item.name}"
+        else:
+            name = f"v{item.name}" if is_number(item.name) else item.name or "t"
+            names[item] = "%" + spell(namespace.claim(name, item))
+    return names
+
+
+def _fill(template: str, operands: Sequence[str], owner: Instruction | Function) -> str:
+    pieces = template.split(HOLE)
+    if len(pieces) != len(operands) + 1:
+        raise Error(f"the `llvm` attribute of `{owner!r}` does not fit its operands", owner.location)
+    return "".join([piece + operand for piece, operand in zip(pieces, operands, strict=False)]) + pieces[-1]
+
+
+def _attachments(attrs: Attributes) -> str:
+    text = f", !dbg {attrs['debug_loc']}" if "debug_loc" in attrs else ""
+    if node := attrs.get("imprecise"):
+        text += f", {IMPRECISE} {'!{}' if node is True else node}"
+    return text + str(attrs.get("metadata", ""))
