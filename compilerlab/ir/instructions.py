@@ -191,4 +191,4 @@ def retire(value: Value, verb: str) -> None:
             raise Error(f"cannot {verb} `{value!r}`, because `{user!r}` still uses it")
     for user in list(value.users):
         if user is not value:
-            user.substitute(value, literal("poison", value.type))
+            user.substitute(value, literal("undef", value.type))

@@ -1,0 +1,108 @@
+"""Could two pointers refer to the same object?
+
+Alias analysis is asked first. Where it cannot tell, the optimizer goes further than would be safe for
+ordinary memory: it takes two parameters, or the results of two calls, to be unrelated. They may well be
+one object, but then each name came with a reference of its own, and the counts work out either way.
+"""
+
+from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs
+from compilerlab.analysis.recursion import Recursive, evaluate
+from compilerlab.analysis.uses import is_a, is_parameter, is_phi, uses
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.effects import is_call
+from compilerlab.ir.functions import Function
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.values import Global, Value, is_constant
+from compilerlab.passes.arc.roots import operand_root, underlying_pointer
+
+# Where Clang keeps classes, selectors' names and strings, none of which is ever freed.
+_RUNTIME_SECTIONS = ("__message_refs", "__objc_classrefs", "__objc_superrefs", "__objc_methname", "__cstring")
+
+
+def is_identified(value: Value) -> bool:
+    """Whether the pointer has an origin of its own, and is not a copy of one that we may know already."""
+    if not isinstance(value, Instruction):
+        return is_constant(value) or is_parameter(value)
+    if value.opcode is not op.LOAD:
+        return value.opcode in (op.ALLOC_STACK, op.CALL, op.INVOKE) or "runtime" in value.opcode.traits
+    variable = operand_root(value)
+    if not isinstance(variable, Global) or isinstance(variable, Function):
+        return False
+    section = str(variable.attrs.get("section", ""))
+    return (
+        is_constant_variable(variable)
+        or variable.name.startswith("\1l_objc_msgSend_fixup_")
+        or any(name in section for name in _RUNTIME_SECTIONS)
+    )
+
+
+def is_stored(pointer: Value) -> bool:
+    """Whether the pointer, or something made from it, is written to memory, where a load could find it."""
+    pending, seen = [pointer], {pointer}
+    while pending:
+        value = pending.pop()
+        for user, index in uses(value):
+            if is_a(user, op.STORE):
+                if index == 0:
+                    return True
+            elif isinstance(user, Instruction) and is_call(user) and not user.is_terminator:
+                continue  # Even a retain, so that a store of its result goes unseen.
+            elif is_a(value, op.CONVERT) and value.variant == "ptrtoint":
+                return True
+            elif user not in seen:
+                seen.add(user)
+                pending.append(user)
+    return False
+
+
+class Provenance:
+    """Answers for one function. Like LLVM's, they are remembered even after the function has changed."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self._answers: dict[tuple[Value, Value], bool] = {}
+
+    def related(self, a: Value, b: Value) -> bool:
+        a, b = underlying_pointer(a), underlying_pointer(b)
+        known = a is b or self._answers.get((a, b))
+        return evaluate(self._related(a, b)) if known is None else known
+
+    def _related(self, a: Value, b: Value) -> Recursive[bool]:
+        if a is b:
+            return True
+        if (a, b) not in self._answers:
+            self._answers[a, b] = True  # The cautious answer, should a loop bring the question back.
+            self._answers[a, b] = yield from self._decide(a, b)
+        return self._answers[a, b]
+
+    def _decide(self, a: Value, b: Value) -> Recursive[bool]:
+        answer = alias(a, b, self.function)
+        if answer is not Alias.MAY:
+            return answer is Alias.MUST
+        for known, loaded in ((a, b), (b, a)):
+            if is_identified(known) and is_a(loaded, op.LOAD):
+                return is_stored(known)
+        if is_identified(a) and is_identified(b):
+            return False
+        choices = _choices(a, b)
+        if choices is None:
+            return True
+        for x, y in choices:
+            if (yield self._related(underlying_pointer(x), underlying_pointer(y))):
+                return True
+        return False
+
+
+def _choices(a: Value, b: Value) -> list[tuple[Value, Value]] | None:
+    """The pairs that two values can really be, if one is a block argument or a `select`."""
+    for phi, other in ((a, b), (b, a)):
+        if is_phi(phi):
+            if is_phi(other) and other.block is phi.block:
+                return paired_inputs(phi, other)
+            return [(value, other) for _, value in phi.inputs()]
+    for select, other in ((a, b), (b, a)):
+        if is_a(select, op.SELECT):
+            if is_a(other, op.SELECT) and other.operands[0] is select.operands[0]:
+                return list(zip(select.operands[1:], other.operands[1:], strict=True))
+            return [(arm, other) for arm in select.operands[1:]]
+    return None

@@ -1,0 +1,64 @@
+"""The last phase: a function that only passes on what a call returned need not retain and autorelease it.
+
+    %x = call @make()           %x = call @make()
+    retain %x             =>    ret %x
+    autorelease %x
+    ret %x
+
+The object is in a pool already, which keeps it alive for our caller as it did for us.
+"""
+
+from compilerlab.analysis.uses import is_a
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.types import is_pointer
+from compilerlab.passes.arc import statistics
+from compilerlab.passes.arc.attached import erase_retain
+from compilerlab.passes.arc.dependencies import changes_count, needs_alive, single_dependency
+from compilerlab.passes.arc.kinds import AUTORELEASES, RETAINS
+from compilerlab.passes.arc.rewriter import Rewriter
+from compilerlab.passes.arc.roots import operand_root
+from compilerlab.trace import Sentence
+
+
+def simplify_returns(rewriter: Rewriter) -> None:
+    if is_pointer(rewriter.function.type.result):
+        for block in rewriter.function.blocks:
+            if is_a(ret := block.terminator, op.RET):
+                _simplify_return(rewriter, ret)
+
+
+def _simplify_return(rewriter: Rewriter, ret: Instruction) -> None:
+    root, provenance, narrator = operand_root(ret), rewriter.provenance, rewriter.narrator
+    autorelease = single_dependency(ret, root, needs_alive, provenance)
+    if not is_a(autorelease, *AUTORELEASES) or operand_root(autorelease) is not root:
+        return
+    retain = single_dependency(autorelease, root, changes_count, provenance)
+    if not is_a(retain, *RETAINS) or operand_root(retain) is not root:
+        if isinstance(retain, Instruction) and retain is not root:
+            template = "No retain can cancel {}: {:at} comes first, and may change the count."
+            narrator.say(reason := Sentence(template, autorelease, retain), autorelease, root)
+            narrator.decide(autorelease, "kept", reason)
+        return
+    above = single_dependency(retain, root, changes_count, provenance)
+    is_handshake = retain.opcode is op.RETAIN_RV and autorelease.opcode is op.AUTORELEASE_RV
+    owner = rewriter.stand_ins.get(retain)
+    if not is_a(root, op.CALL):
+        obstacle = Sentence("{:v} is not the result of a plain call, so no pool is known to hold it", root)
+    elif above is not root:
+        obstacle = Sentence("the count may change between {} and the retain", root)
+    elif is_handshake and root.attrs.get("tail") not in (True, "must"):
+        obstacle = Sentence("{} is no tail call, so the object would really go into the pool", root)
+    else:
+        template = "{:v} comes from a call and is returned untouched, so {} and {} cancel."
+        sentence = Sentence(template, root, retain, autorelease)
+        erase_retain(rewriter, retain)
+        rewriter.erase(autorelease)
+        rewriter.count(statistics.RETURNS)
+        rewriter.tell("removed", sentence, retain, autorelease)
+        if owner:
+            narrator.decide(owner, "changed", sentence)
+        return
+    narrator.say(reason := Sentence("{} and {} do not cancel: {}.", retain, autorelease, obstacle), retain, root)
+    narrator.decide(owner or retain, "kept", reason, also=True)
+    narrator.decide(autorelease, "kept", reason)

@@ -1,0 +1,85 @@
+"""What a walk knows about one pointer, and the two state machines that it runs.
+
+A retain and a release matter only if, between them, something may release the object and something
+then uses it. Each walk looks for that pattern from its own end. A sequence is the stretch from the call
+that starts the search to the call that ends it.
+"""
+
+from typing import NamedTuple
+
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.values import Attribute
+from compilerlab.trace import Machine, Sentence
+
+IDLE, RETAINED, AT_RISK, USED, PINNED, MOVABLE = "idle", "retained", "at risk", "used", "pinned", "movable"
+
+BOTTOM_UP = Machine(
+    "Walking up from a release",
+    states={
+        IDLE: "No release is waiting for a retain (LLVM's S_None).",
+        MOVABLE: "An imprecise release, which may rise as far as the last use (S_MovableRelease).",
+        PINNED: "A release that can rise no further (S_Stop).",
+        USED: "The object is used above the release (S_Use).",
+        AT_RISK: "Above that use, something may release the object (S_CanRelease).",
+    },
+    transitions={
+        (IDLE, "imprecise release"): MOVABLE,
+        (IDLE, "precise release"): PINNED,
+        (MOVABLE, "use"): USED,
+        (MOVABLE, "handshake"): PINNED,
+        (PINNED, "use"): USED,
+        (USED, "may release"): AT_RISK,
+        **{(state, "retain"): IDLE for state in (MOVABLE, PINNED, USED, AT_RISK)},
+    },
+)
+
+TOP_DOWN = Machine(
+    "Walking down from a retain",
+    states={
+        IDLE: "No retain is waiting for a release (LLVM's S_None).",
+        RETAINED: "Nothing since the retain could release the object (S_Retain).",
+        AT_RISK: "Something may have released it (S_CanRelease).",
+        USED: "It is used after that, so the retain is what keeps it alive (S_Use).",
+    },
+    transitions={
+        (IDLE, "retain"): RETAINED,
+        (RETAINED, "may release"): AT_RISK,
+        (AT_RISK, "use"): USED,
+        **{(state, "release"): IDLE for state in (RETAINED, AT_RISK, USED)},
+    },
+)
+
+
+class Sequence(NamedTuple):
+    """LLVM's `PtrState` and `RRInfo`. It never changes, so blocks and steps can share one."""
+
+    state: str
+    calls: tuple[Instruction, ...]  # The calls that began it: releases going up, retains going down.
+    points: tuple[Instruction, ...] = ()  # If those calls moved, they would go in front of these.
+    known_safe: bool = False  # Another reference was known to be held when it began.
+    partial: bool = False  # Paths with different points have been merged.
+    hazard: Sentence | None = None  # Why the calls must not move. They may still be deleted.
+    imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
+    # What the walk met, kept only to give reasons.
+    holder: Instruction | None = None
+    threat: Instruction | None = None
+    use: Instruction | None = None
+
+
+def merge(machine: Machine, a: Sequence, b: Sequence) -> Sequence:
+    """One sequence for two paths. It is as far along as the further, and promises only what both do."""
+    if a is b:
+        return a
+    order = list(machine.states)
+    return Sequence(
+        state=max(a.state, b.state, key=order.index),
+        calls=tuple(dict.fromkeys(a.calls + b.calls)),
+        points=tuple(dict.fromkeys(a.points + b.points)),
+        known_safe=a.known_safe and b.known_safe,
+        partial=set(a.points) != set(b.points),
+        hazard=a.hazard or b.hazard,
+        imprecise=a.imprecise if a.imprecise == b.imprecise else None,
+        holder=a.holder or b.holder,
+        threat=a.threat or b.threat,
+        use=a.use or b.use,
+    )

@@ -1,0 +1,12 @@
+"""What the pass counts. Each label ends with LLVM's name for the counter."""
+
+NO_OPS = "calls that did nothing, deleted (NumNoops)"
+PARTIAL_NO_OPS = "calls taken off the paths where they did nothing (NumPartialNoops)"
+AUTORELEASES = "autoreleases turned into releases (NumAutoreleases)"
+RETURNS = "retain and autorelease pairs on a returned value, deleted (NumRets)"
+PAIRS = "paths freed of a retain and a release (NumRRs)"
+PEEPHOLES = "return handshakes simplified (NumPeeps)"
+RETAINS_BEFORE = "retains before (NumRetainsBeforeOpt)"
+RELEASES_BEFORE = "releases before (NumReleasesBeforeOpt)"
+RETAINS_AFTER = "retains after (NumRetainsAfterOpt)"
+RELEASES_AFTER = "releases after (NumReleasesAfterOpt)"

@@ -1,0 +1,198 @@
+"""How an algorithm narrates. The code that does the work reports each step, and one player shows any trace.
+
+An algorithm is handed a `Narrator`. The plain one listens to nothing, so a pass that nobody watches
+never formats a sentence. A `Trace` keeps every step, with the journal's position at that moment.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from string import Formatter
+from typing import Any, NamedTuple
+
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.printer import BARE
+from compilerlab.ir.values import Value
+
+__all__ = ["Machine", "Mark", "Narrator", "Row", "Sentence", "Step", "Table", "Trace", "Verdict"]
+
+Hop = tuple[Block, Block]  # An edge, as the player draws it.
+Target = Instruction | Block | Hop
+
+_LONGEST_LIST = 4
+
+
+class Sentence:
+    """A template and the things that it is about. Code goes between backticks.
+
+    `{}` gives an instruction's text, a block's name, an edge (a pair of blocks), a list or another
+    sentence. `{:at}` adds an instruction's block, and `{:v}` gives a value's name. The words are fixed
+    the first time that they are needed, since the instructions may change afterwards.
+    """
+
+    __slots__ = ("_text", "template", "things")
+
+    def __init__(self, template: str, *things: Any) -> None:
+        self.template = template
+        self.things = things
+        self._text: str | None = None
+
+    def __str__(self) -> str:
+        if self._text is None:
+            self._text = _Wording().format(self.template, *self.things)
+        return self._text
+
+    __repr__ = __str__
+
+    def mentions(self) -> Iterator[Target]:
+        """The instructions and edges that it names, for the player to point at."""
+        for _, field, style, _ in _numbered(self.template):
+            thing = self.things[int(field)]
+            for item in thing if isinstance(thing, list) else [thing]:
+                if isinstance(item, Sentence):
+                    yield from item.mentions()
+                elif isinstance(item, (Instruction, tuple)) and style != "v":
+                    yield item
+
+
+def _numbered(template: str) -> list[tuple[str, str, str | None, str | None]]:
+    fields = [part for part in Formatter().parse(template) if part[1] is not None]
+    return [(text, field or str(n), style, rest) for n, (text, field, style, rest) in enumerate(fields)]
+
+
+class _Wording(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list):
+            items = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
+            items += [f"{len(value) - _LONGEST_LIST} more"] * (len(value) > _LONGEST_LIST)
+            return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+        if isinstance(value, tuple):
+            return f"`{value[0]}` → `{value[1]}`"
+        if isinstance(value, Instruction) and format_spec != "v":
+            place = f" in `{value.block}`" if format_spec == "at" else ""
+            return f"`{BARE.instruction(value).partition(' -> ')[0]}`{place}"
+        if isinstance(value, Value):
+            return f"`{BARE.value(value)}`"
+        return f"`{value}`" if isinstance(value, Block) else format(value, format_spec)
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A state machine: a table that an algorithm runs on and that the player draws."""
+
+    name: str
+    states: Mapping[str, str]  # For each state, what it means.
+    transitions: Mapping[tuple[str, str], str]  # For a state and an event, the next state.
+
+
+class Move(NamedTuple):
+    """Where a machine is after a step. If the table has `(source, event)`, that transition is lit."""
+
+    machine: Machine
+    state: str = ""
+    source: str = ""
+    event: str = ""
+
+
+class Mark(NamedTuple):
+    """Something to point out in the diagram: a `tracked` instruction, or the `point` in front of one."""
+
+    kind: str
+    target: Target
+    label: str = ""
+
+
+class Row(NamedTuple):
+    subject: Value | Block | str
+    cells: tuple[str, ...]
+    marks: tuple[Mark, ...] = ()
+
+
+class Table(NamedTuple):
+    """An algorithm's state as data. The first column is for the rows' subjects."""
+
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+
+class Step(NamedTuple):
+    """One moment. `position` counts the edits made so far, and `about` is the value that it concerns."""
+
+    phase: str
+    sentence: Sentence
+    position: int
+    at: Target | None = None
+    about: Value | None = None
+    table: Callable[[], Table] | None = None
+    move: Move | None = None
+
+    @property
+    def text(self) -> str:
+        return str(self.sentence)
+
+
+class Verdict(NamedTuple):
+    """What became of an instruction, why, and the step at which that was decided."""
+
+    fate: str  # "kept", "removed", "moved", "changed" or "added"
+    reason: Sentence
+    step: int
+
+
+class Narrator:
+    """Keeps the statistics, and lets all else pass."""
+
+    listening = False
+
+    def __init__(self) -> None:
+        self.statistics: Counter[str] = Counter()
+
+    def begin(self, phase: str) -> None:
+        """Name the phase that the next steps belong to."""
+
+    def say(
+        self,
+        sentence: Sentence,
+        at: Target | None = None,
+        about: Value | None = None,
+        table: Callable[[], Table] | None = None,
+        move: Move | None = None,
+    ) -> None:
+        """Report a step, after making its edits."""
+
+    def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
+        """Record a verdict of the latest step. It replaces earlier reasons to keep, unless `also`."""
+
+
+class Trace(Narrator):
+    """The steps that an algorithm took on a function, and its verdicts on instructions."""
+
+    listening = True
+
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.function = function
+        self.journal = function.record()
+        self.steps: list[Step] = []
+        self.verdicts: dict[Instruction, list[Verdict]] = {}
+        self._phase = ""
+
+    def begin(self, phase: str) -> None:
+        self._phase = phase
+
+    def say(
+        self,
+        sentence: Sentence,
+        at: Target | None = None,
+        about: Value | None = None,
+        table: Callable[[], Table] | None = None,
+        move: Move | None = None,
+    ) -> None:
+        str(sentence)
+        self.steps.append(Step(self._phase, sentence, self.journal.position, at, about, table, move))
+
+    def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
+        str(reason)
+        earlier = [verdict for verdict in self.verdicts.get(instruction, []) if also or verdict.fate != "kept"]
+        self.verdicts[instruction] = [*earlier, Verdict(fate, reason, len(self.steps) - 1)]
