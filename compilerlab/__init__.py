@@ -1,0 +1,20 @@
+"""Watch, change and check how production compilers manage object lifetimes."""
+
+import sys
+from typing import Any
+
+from compilerlab.api import chart, load, optimize, parse, parse_llvm, save, step, trace
+from compilerlab.errors import Error
+
+__all__ = ["Error", "chart", "load", "optimize", "parse", "parse_llvm", "save", "step", "trace"]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add the diagrams and the magics. Importing compilerlab in a notebook does this by itself."""
+    from compilerlab.magics import register
+
+    register(shell)
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

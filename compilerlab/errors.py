@@ -1,6 +1,9 @@
 """Places in a source text, and the one error that points at them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 _EXCERPT_WIDTH = 100
@@ -13,6 +16,10 @@ class Source:
     name: str
     text: str = field(repr=False)
 
+    @cached_property
+    def line_ends(self) -> list[int]:
+        return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
+
 
 class Location(NamedTuple):
     """A character of a source. Line and column are worked out only when someone asks."""
@@ -22,7 +29,7 @@ class Location(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.offset) + 1
+        return bisect_right(self.source.line_ends, self.offset) + 1
 
     @property
     def column(self) -> int:

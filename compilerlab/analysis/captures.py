@@ -24,8 +24,9 @@ def is_fresh(value: Value) -> bool:
 
 def known_extent(pointer: Value) -> int:
     """How many bytes can be read from the pointer for certain."""
-    is_result = isinstance(pointer, Instruction) and is_call(pointer)
-    extent = promised(pointer, "dereferenceable") if is_result else pointer.attrs.get("dereferenceable")
+    extent = pointer.attrs.get("dereferenceable")
+    if isinstance(pointer, Instruction) and is_call(pointer):
+        extent = promised(pointer, "dereferenceable")
     return extent if isinstance(extent, int) else 0
 
 

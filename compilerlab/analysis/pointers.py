@@ -13,7 +13,13 @@ from compilerlab.ir.values import Constant, Global, Literal, Value
 MAX_LOOKUP = 6
 
 # LLVM marks these as returning their operand. It leaves out `retain_rv`, which does so too.
-_RETURNS_OPERAND = (op.RETAIN, op.AUTORELEASE, op.AUTORELEASE_RV, op.RETAIN_AUTORELEASE, op.RETAIN_AUTORELEASE_RV)
+_RETURNS_OPERAND = (
+    op.RETAIN,
+    op.AUTORELEASE,
+    op.AUTORELEASE_RV,
+    op.RETAIN_AUTORELEASE,
+    op.RETAIN_AUTORELEASE_RV,
+)
 
 
 def follow(value: Value, step: Callable[[Value], Value | None]) -> Value:

@@ -68,6 +68,7 @@ def _variant(instruction: Instruction) -> Iterator[str]:
 def _result(instruction: Instruction) -> Iterator[str]:
     opcode, type, implied = instruction.opcode, instruction.type, instruction.implied_type()
     untyped_memory = opcode.gives == "pointee" and isinstance(instruction.operands[0].type, Pointer)
+    any_address_space = isinstance(type, Pointer) and isinstance(implied, Pointer)
     if opcode is op.ALLOC_STACK and len(instruction.types) != 1:
         yield "`alloc_stack` must say what the slot holds, as in `alloc_stack<ptr>`"
     elif instruction.name and type == VOID:
@@ -75,9 +76,8 @@ def _result(instruction: Instruction) -> Iterator[str]:
             yield f"the type of {instruction.spelling} must be stated, as in `{instruction.spelling}: ptr =`"
         else:
             yield f"this `{opcode}` gives no result, so there is nothing for {instruction.spelling} to name"
-    elif implied is not None and not fits(type, implied) and not untyped_memory:
-        if not (isinstance(type, Pointer) and isinstance(implied, Pointer)):  # Any address space will do.
-            yield f"this `{opcode}` gives {implied}, not {type}"
+    elif implied is not None and not fits(type, implied) and not untyped_memory and not any_address_space:
+        yield f"this `{opcode}` gives {implied}, not {type}"
 
 
 def _special_rules(instruction: Instruction) -> Iterator[str]:

@@ -46,9 +46,7 @@ class Cloner:
     def post_process(self, original: Instruction, clone: Instruction) -> None:
         """Called for each clone, once it is in its block."""
 
-    def clone_instruction(
-        self, original: Instruction, into: Block, before: Instruction | None = None
-    ) -> Instruction:
+    def clone_instruction(self, original: Instruction, into: Block, before: Instruction | None = None) -> Instruction:
         return self._fill(original, self._blank(original), into, before)
 
     def clone_blocks(self, originals: Iterable[Block], into: Function) -> list[Block]:
@@ -103,9 +101,7 @@ class Cloner:
         self.values[original] = clone
         return clone
 
-    def _fill(
-        self, original: Instruction, clone: Instruction, into: Block, before: Instruction | None
-    ) -> Instruction:
+    def _fill(self, original: Instruction, clone: Instruction, into: Block, before: Instruction | None) -> Instruction:
         clone.operands = self._remap_all(original.operands)
         clone.bundles = tuple(Bundle(tag, self._remap_all(values)) for tag, values in original.bundles)
         clone.successors = tuple(

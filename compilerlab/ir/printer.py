@@ -61,17 +61,21 @@ class Printer:
         listed = ", ".join(f"{a.spelling}: {a.type}{self.attributes(a.attrs)}" for a in block.arguments)
         return f"{block}({listed}):"
 
-    def instruction(self, instruction: Instruction) -> str:
+    def operation(self, instruction: Instruction) -> str:
+        """An instruction without its bundles, edges and attributes."""
         text = instruction.opcode.name
         if "variant" in instruction.attrs:
             text += f".{instruction.variant}"
         if instruction.types:
             text += f"<{', '.join(map(str, instruction.types))}>"
-        text += self._operands(instruction)
+        return self._result(instruction) + text + self._operands(instruction)
+
+    def instruction(self, instruction: Instruction) -> str:
+        text = self.operation(instruction)
         if instruction.bundles:
             bundles = (f"{spell(tag)}({self.values(values)})" for tag, values in instruction.bundles)
             text += f" with {', '.join(bundles)}"
-        return self._result(instruction) + text + self._edges(instruction) + self._marks(instruction)
+        return text + self._edges(instruction) + self._marks(instruction)
 
     def _result(self, instruction: Instruction) -> str:
         if self.details and instruction.type != (instruction.implied_type() or VOID):

@@ -95,7 +95,11 @@ class CallReader(ConstantReader):
         if tag != ATTACHED_CALL:
             return Bundle(tag, values)
         handshake = intrinsics.RUNTIME.get(values[0].name) if len(values) == 1 else None
-        return Bundle(handshake.name) if handshake in (op.RETAIN_RV, op.CLAIM_RV) and handshake else Bundle("attached", values)
+        return (
+            Bundle(handshake.name)
+            if handshake in (op.RETAIN_RV, op.CLAIM_RV) and handshake
+            else Bundle("attached", values)
+        )
 
     def debug_record(self, start: int) -> Instruction:
         """The arguments of `#dbg_value(...)`, or of the older `call @llvm.dbg.value(...)`."""

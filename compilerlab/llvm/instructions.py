@@ -119,7 +119,7 @@ class InstructionReader(CallReader):
         start = self.index
         self.skip_words(_ACCESS_FLAGS)
         attrs = {"volatile": True} if "volatile" in self.tokens[start : self.index] else {}
-        type = VOID
+        type: Type = VOID
         if word == "load":
             type = self.type()
             self.expect(",")
@@ -199,8 +199,7 @@ RULES: dict[str, Callable[[Any, str], Instruction]] = {
     word: rule
     for rule, family in {
         InstructionReader.unary: "fneg freeze",
-        InstructionReader.binary: "add sub mul sdiv srem udiv urem shl lshr ashr and or xor "
-        "fadd fsub fmul fdiv frem",
+        InstructionReader.binary: "add sub mul sdiv srem udiv urem shl lshr ashr and or xor fadd fsub fmul fdiv frem",
         InstructionReader.compare: "icmp fcmp",
         InstructionReader.cast: "bitcast addrspacecast ptrtoint inttoptr trunc zext sext "
         "fptrunc fpext fptoui fptosi uitofp sitofp",

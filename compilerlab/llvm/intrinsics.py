@@ -55,33 +55,30 @@ _IGNORED: _Facts = {"kind": "none"}  # The ARC optimizer passes over it, whateve
 _USER: _Facts = {"kind": "user"}  # It uses its arguments, and changes no count.
 _ALIASES: _Facts = {"points_into": 0}  # Its result points into the object that this argument does.
 
-_FACTS: dict[str, _Facts] = {
-    f"llvm.{name}": facts
-    for names, facts in [
-        ("lifetime.start lifetime.end invariant.start invariant.end", _ARGS | _IGNORED),
-        ("returnaddress addressofreturnaddress frameaddress objectsize eh.typeid.for", _PURE | _IGNORED),
-        ("stackrestore stackprotector va_start va_copy va_end eh.return eh.dwarf.cfa", _RETURNS | _IGNORED),
-        ("eh.sjlj.lsda eh.sjlj.functioncontext", _RETURNS | _IGNORED),
-        ("init.trampoline", _ARGS | _IGNORED | {"nocapture": "0"}),
-        ("adjust.trampoline", _PURE | _IGNORED | {"reads": "args"}),
-        ("stacksave", _RETURNS | _IGNORED | {"pure": True}),
-        ("prefetch", _ARGS | _IGNORED | {"reads": "args hidden", "writes": "args hidden"}),
-        ("memcpy memmove", _ARGS | _USER),
-        ("memset", _FILLS | _USER),
-        ("memcpy.inline memcpy.element memmove.element", _ARGS),
-        ("memset.inline memset.element", _FILLS),
-        ("assume", _HIDDEN | {"reads": "nothing"}),
-        ("trap", {"nounwind": True, "reads": "nothing", "writes": "hidden"}),
-        ("sideeffect experimental.noalias.scope.decl var.annotation ptr.annotation annotation", _HIDDEN),
-        ("launder.invariant.group", _HIDDEN | _ALIASES | {"same_address": True, "pure": True}),
-        ("strip.invariant.group", _PURE | _ALIASES | {"same_address": True}),
-        ("ptrmask threadlocal.address", _PURE | _ALIASES),
-        ("expect is.constant donothing localrecover localaddress type.test ptrauth.sign", _PURE),
-        ("abs smax smin umax umin bswap ctpop ctlz cttz fshl fshr sadd ssub smul uadd usub umul", _PURE),
-        ("fabs sqrt sin cos pow exp log floor ceil trunc round fma fmuladd minnum maxnum copysign", _PURE),
-    ]
-    for name in names.split()
-}
+_FAMILIES: list[tuple[str, _Facts]] = [
+    ("lifetime.start lifetime.end invariant.start invariant.end", _ARGS | _IGNORED),
+    ("returnaddress addressofreturnaddress frameaddress objectsize eh.typeid.for", _PURE | _IGNORED),
+    ("stackrestore stackprotector va_start va_copy va_end eh.return eh.dwarf.cfa", _RETURNS | _IGNORED),
+    ("eh.sjlj.lsda eh.sjlj.functioncontext", _RETURNS | _IGNORED),
+    ("init.trampoline", _ARGS | _IGNORED | {"nocapture": "0"}),
+    ("adjust.trampoline", _PURE | _IGNORED | {"reads": "args"}),
+    ("stacksave", _RETURNS | _IGNORED | {"pure": True}),
+    ("prefetch", _ARGS | _IGNORED | {"reads": "args hidden", "writes": "args hidden"}),
+    ("memcpy memmove", _ARGS | _USER),
+    ("memset", _FILLS | _USER),
+    ("memcpy.inline memcpy.element memmove.element", _ARGS),
+    ("memset.inline memset.element", _FILLS),
+    ("assume", _HIDDEN | {"reads": "nothing"}),
+    ("trap", {"nounwind": True, "reads": "nothing", "writes": "hidden"}),
+    ("sideeffect experimental.noalias.scope.decl var.annotation ptr.annotation annotation", _HIDDEN),
+    ("launder.invariant.group", _HIDDEN | _ALIASES | {"same_address": True, "pure": True}),
+    ("strip.invariant.group", _PURE | _ALIASES | {"same_address": True}),
+    ("ptrmask threadlocal.address", _PURE | _ALIASES),
+    ("expect is.constant donothing localrecover localaddress type.test ptrauth.sign", _PURE),
+    ("abs smax smin umax umin bswap ctpop ctlz cttz fshl fshr sadd ssub smul uadd usub umul", _PURE),
+    ("fabs sqrt sin cos pow exp log floor ceil trunc round fma fmuladd minnum maxnum copysign", _PURE),
+]
+_FACTS = {f"llvm.{name}": facts for names, facts in _FAMILIES for name in names.split()}
 _OBJC_FACTS: dict[str, _Facts] = {
     **{name: {} for name in RUNTIME},
     **{f"llvm.objc.sync.{name}": _USER for name in ("enter", "exit")},

@@ -27,11 +27,11 @@ _SUFFIXES = ("*", "(", "addrspace")
 
 
 class Shape(NamedTuple):
-    """The inside of an aggregate or a vector: `count` runs of `elements`."""
+    """The inside of an aggregate or a vector: `length` runs of `elements`."""
 
     kind: str  # "struct", "packed", "array" or "vector"
     elements: tuple[Type, ...]
-    count: str = "1"  # A scalable vector's is `vscale x 4`.
+    length: str = "1"  # A scalable vector's is `vscale x 4`.
 
 
 class Layout(NamedTuple):
@@ -121,7 +121,7 @@ class TypeReader(TokenReader):
         """The type with this shape. It is spelled as LLVM prints it, so that equal types are equal."""
         inside = ", ".join(map(write_type, shape.elements))
         braced = f"{{ {inside} }}" if inside else "{}"
-        repeated = f"{shape.count} x {inside}"
+        repeated = f"{shape.length} x {inside}"
         spellings = {"struct": braced, "packed": f"<{braced}>", "array": f"[{repeated}]"}
         type = Foreign(spellings.get(shape.kind, f"<{repeated}>"))
         self.shapes[type] = shape
@@ -155,11 +155,11 @@ class TypeReader(TokenReader):
         size, align = 0, 1
         for element in shape.elements:
             inner = self.layout(element)
-            if inner is None or not shape.count.isdigit():
+            if inner is None or not shape.length.isdigit():
                 return None
             step = 1 if shape.kind == "packed" else inner.align
             size, align = round_up(size, step) + inner.size, max(align, step)
-        size = round_up(size, align) * int(shape.count)
+        size = round_up(size, align) * int(shape.length)
         return Layout(_power_of_two(size), _power_of_two(size)) if shape.kind == "vector" else Layout(size, align)
 
 

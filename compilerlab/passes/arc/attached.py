@@ -10,7 +10,7 @@ from compilerlab.ir.builder import split_edge
 from compilerlab.ir.instructions import Bundle, Instruction
 from compilerlab.ir.types import VOID
 from compilerlab.passes.arc.rewriter import Rewriter
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 _TAGS = (op.RETAIN_RV.name, op.CLAIM_RV.name, "attached")
 
@@ -33,7 +33,8 @@ def add_stand_in(rewriter: Rewriter, call: Instruction) -> None:
             block = split_edge(call, 0, f"{call.block.name}.{block.name}_crit_edge")
         before = block.instructions.first
     opcode = op.OPCODES.get(bundle.tag, op.CALL)
-    stand_in = block.insert(Instruction(opcode, (*bundle.values, call), type=call.type), before)
+    stand_in = Instruction(opcode, (*bundle.values, call), type=call.type, location=call.location)
+    block.insert(stand_in, before)
     rewriter.stand_ins[stand_in] = call
     sentence = Sentence("{} has a handshake attached. Until the pass ends, {} stands in for it.", call, stand_in)
     rewriter.tell("added", sentence, stand_in)

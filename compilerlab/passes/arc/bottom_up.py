@@ -5,7 +5,7 @@ On the way it finds the object's last use, since that is as high as the release 
 
 from compilerlab.analysis.funclets import pad_of
 from compilerlab.analysis.pointers import strip_casts
-from compilerlab.analysis.uses import next_real
+from compilerlab.analysis.uses import is_phi, next_real, uses
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.functions import Block
@@ -15,9 +15,9 @@ from compilerlab.ir.values import Value
 from compilerlab.passes.arc.attached import attached_bundle
 from compilerlab.passes.arc.kinds import RETAINS, can_decrement, kind_of, touches_only_arguments, used_operand
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED, Sequence
+from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, IDLE, MOVABLE, PINNED, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.trace import Hop, Sentence
+from compilerlab.tracing import Hop, Sentence
 
 
 class BottomUp(Walk):
@@ -63,10 +63,14 @@ class BottomUp(Walk):
         self.saw_nesting |= earlier is not None and earlier.state == MOVABLE
         if mark := release.attrs.get("imprecise"):
             template = "{} starts a search upwards for its retain. It is imprecise, so it may rise to the last use."
-            self.start(root, release, "imprecise release", Sentence(template, release), imprecise=mark)
+            self.start(
+                root, "imprecise release", Sequence(IDLE, (release,), imprecise=mark), Sentence(template, release)
+            )
         else:
             template = "{} starts a search upwards for its retain. It is precise, so it may not rise."
-            self.start(root, release, "precise release", Sentence(template, release), points=(release,))
+            self.start(
+                root, "precise release", Sequence(IDLE, (release,), points=(release,)), Sentence(template, release)
+            )
 
     def retain(self, retain: Instruction, root: Value) -> None:
         self.hold(root, retain)
@@ -79,7 +83,7 @@ class BottomUp(Walk):
             if retain not in self.rewriter.stand_ins:
                 self.narrator.decide(retain, "kept", reason)
         elif sequence is None:
-            self.miss(root, retain, self._no_release(root))
+            self.miss(root, retain)
         else:
             if sequence.state == AT_RISK:
                 finding = Sentence("Between them {} may release the object before a use.", sequence.threat)
@@ -92,7 +96,10 @@ class BottomUp(Walk):
             sentence = Sentence("{} is the retain for {:at}. {}", retain, list(sequence.calls), finding)
             self.finish(root, "retain", retain, sentence)
 
-    def _no_release(self, root: Value) -> Sentence:
+    def describe_absence(self, root: Value) -> Sentence:
+        if heirs := list(dict.fromkeys(user for user, _ in uses(root) if is_phi(user))):
+            template = "No `release` names {:v} below it. The object travels on as {:v}, which to LLVM is another root."
+            return Sentence(template, root, heirs)
         loops = " without going round a loop" if self.paths.back_edges else ""
         return Sentence("No `release` of {:v} follows it{}.", root, loops)
 

@@ -15,7 +15,7 @@ from compilerlab.ir.values import Literal, Value
 from compilerlab.passes.arc import statistics
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import operand_root, twins
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 
 def demote_retain_rv(rewriter: Rewriter, retain: Instruction) -> None:
@@ -58,7 +58,7 @@ def demote_autorelease_rv(rewriter: Rewriter, autorelease: Instruction) -> None:
 
 
 def halves_match(rewriter: Rewriter, callee_half: Instruction, caller_half: Instruction) -> bool:
-    if caller_half in rewriter.stand_ins:
+    if caller_half.opcode not in (op.RETAIN_RV, op.CLAIM_RV) or caller_half in rewriter.stand_ins:
         return False
     root = operand_root(caller_half)
     return operand_root(callee_half) in (root, *twins(root))

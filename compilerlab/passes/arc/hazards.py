@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from compilerlab.ir.functions import Block
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, USED, Sequence
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 if TYPE_CHECKING:
     from compilerlab.passes.arc.top_down import TopDown

@@ -13,7 +13,7 @@ from compilerlab.passes.arc import statistics
 from compilerlab.passes.arc.dependencies import Barrier, bounds_pool, needs_alive, single_dependency
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import is_null_or_undefined, root_of
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 _BARRIERS: dict[op.Opcode, Barrier] = {op.RELEASE: needs_alive, op.AUTORELEASE: bounds_pool}
 # LLVM's copy of a call has no metadata, so a copied release is no longer imprecise.
@@ -38,7 +38,7 @@ def push_up(rewriter: Rewriter, call: Instruction, root: Value) -> None:
             continue
         copies = []
         for source, value in real:
-            bundles = tuple(b for b in call.bundles if b.tag != "funclet") + rewriter.funclet(source)
+            bundles = tuple(b for b in call.bundles if b.tag != "funclet")
             attrs = {key: attribute for key, attribute in call.attrs.items() if key not in _NOT_COPIED}
             assert source.terminator
             copies.append(rewriter.insert(call.opcode, value, source.terminator, bundles, **attrs))

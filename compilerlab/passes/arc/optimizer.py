@@ -13,7 +13,7 @@ from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.sequences import optimize_pairs
 from compilerlab.passes.arc.walk import TooManyPointers
 from compilerlab.passes.arc.weak import WEAK_CALLS, simplify_weak
-from compilerlab.trace import Narrator, Sentence
+from compilerlab.tracing import Narrator, Sentence
 
 MAX_POINTERS = 4095
 
@@ -70,7 +70,9 @@ def _pair(rewriter: Rewriter, max_pointers: int) -> None:
     if rewriter.narrator.listening:
         for call in rewriter.function.instructions():
             if call.opcode in _NEVER_PAIRED and call not in rewriter.stand_ins:
-                rewriter.tell("kept", Sentence("{} stays. " + _NEVER_PAIRED[call.opcode], call), call)
+                rule = Sentence(_NEVER_PAIRED[call.opcode])
+                rewriter.narrator.say(Sentence("{} stays. {}", call, rule), call)
+                rewriter.narrator.decide(call, "kept", rule)
 
 
 def _keep_all(rewriter: Rewriter, reason: Sentence, *opcodes: op.Opcode) -> None:

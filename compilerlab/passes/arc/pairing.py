@@ -17,7 +17,7 @@ from compilerlab.passes.arc.paths import OVERFLOW
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.arc.states import Sequence
 from compilerlab.passes.arc.top_down import TopDown
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Pairing:
 
     def groups(self) -> list[Group]:
         """Every group, judged, in the order in which the first walk met their retains."""
-        groups, grouped = [], set()
+        groups, grouped = [], set[Instruction]()
         for call in self.matches:
             if call not in grouped:
                 groups.append(self._gather(call))

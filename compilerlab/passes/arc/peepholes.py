@@ -14,7 +14,7 @@ from compilerlab.passes.arc.provenance import is_identified
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import forwarded, is_null_or_undefined, operand_root, root_of
 from compilerlab.passes.arc.weak import WEAK_CALLS
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 _TAIL_CALLS = {op.RETAIN, op.RETAIN_RV, op.CLAIM_RV, op.AUTORELEASE_RV}
 _IDLE_ON_NULL = _TAIL_CALLS | {op.RELEASE, op.AUTORELEASE, op.RETAIN_BLOCK}
@@ -29,12 +29,11 @@ def simplify_calls(rewriter: Rewriter) -> None:
         if opcode is op.CALL:
             add_stand_in(rewriter, instruction)
         is_runtime = "runtime" in opcode.traits and opcode is not op.KEEP_RESULT
-        if waiting and opcode in (op.RETAIN_RV, op.CLAIM_RV):
-            if handshakes.halves_match(rewriter, waiting, instruction):
-                if release := handshakes.cancel(rewriter, waiting, instruction):
-                    simplify(rewriter, release)
-                waiting = None
-                continue
+        if waiting and handshakes.halves_match(rewriter, waiting, instruction):
+            if release := handshakes.cancel(rewriter, waiting, instruction):
+                simplify(rewriter, release)
+            waiting = None
+            continue
         if waiting and (is_runtime or _ends_wait(instruction)):
             simplify(rewriter, waiting)
             waiting = None

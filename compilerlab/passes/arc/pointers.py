@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.states import Sequence
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from compilerlab.passes.arc.dependencies import changes_count, needs_alive, sing
 from compilerlab.passes.arc.kinds import AUTORELEASES, RETAINS
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 
 def simplify_returns(rewriter: Rewriter) -> None:

@@ -13,7 +13,7 @@ from compilerlab.ir.values import Attribute, Value
 from compilerlab.passes.arc.provenance import Provenance
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.dead import erase_if_dead
-from compilerlab.trace import Narrator, Sentence
+from compilerlab.tracing import Narrator, Sentence
 
 
 class Rewriter:
@@ -45,6 +45,9 @@ class Rewriter:
         bundles: tuple[Bundle, ...] = (),
         **attrs: Attribute,
     ) -> Instruction:
+        """Add a runtime call. Inside a funclet it names the funclet, which LLVM forgets in three places."""
+        if before.block in self._pads:
+            bundles += (Bundle("funclet", (self._pads[before.block],)),)
         call = Instruction(opcode, (operand,), bundles=bundles, attrs=attrs, location=before.location)
         return before.block.insert(call, before)
 
@@ -74,10 +77,6 @@ class Rewriter:
 
     def count(self, statistic: str, amount: int = 1) -> None:
         self.narrator.statistics[statistic] += amount
-
-    def funclet(self, block: Block) -> tuple[Bundle, ...]:
-        """The bundle that a new call in this block must carry, if any."""
-        return (Bundle("funclet", (self._pads[block],)),) if block in self._pads else ()
 
     @cached_property
     def _pads(self) -> dict[Block, Instruction]:

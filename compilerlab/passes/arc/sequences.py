@@ -11,7 +11,7 @@ from compilerlab.passes.arc.pairing import Group, Pairing
 from compilerlab.passes.arc.paths import Paths
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.top_down import TopDown
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 
 def optimize_pairs(rewriter: Rewriter, max_pointers: int) -> None:
@@ -65,7 +65,11 @@ def _place(rewriter: Rewriter, pairing: Pairing) -> bool:
             sentence = Sentence(template, group.reason, group.retain_points, group.release_points)
             narrator.say(sentence, added[0], group.root)
             for call in added:
-                narrator.decide(call, "added", Sentence("It replaces {:at}.", [c for c in calls if c.opcode is call.opcode]))
+                narrator.decide(
+                    call,
+                    "added",
+                    Sentence("It replaces {:at}.", [c for c in calls if c.opcode is call.opcode]),
+                )
                 narrator.decide(call, "kept", group.reason)
             group.reason = sentence
         else:
@@ -89,8 +93,8 @@ def _insert_calls(rewriter: Rewriter, group: Group) -> list[Instruction]:
         marks["imprecise"] = nodes.pop()
     if all(release.attrs.get("tail") in (True, "must") for release in group.releases):
         marks["tail"] = True
-    plan = [(op.RETAIN, point, {"nounwind": True, "tail": True}) for point in group.retain_points]
-    return [
-        rewriter.insert(opcode, group.root, point, rewriter.funclet(point.block), **attrs)
-        for opcode, point, attrs in [*plan, *((op.RELEASE, point, marks) for point in group.release_points)]
+    plan: list[tuple[op.Opcode, list[Instruction], dict[str, Attribute]]] = [
+        (op.RETAIN, group.retain_points, {"nounwind": True, "tail": True}),
+        (op.RELEASE, group.release_points, marks),
     ]
+    return [rewriter.insert(opcode, group.root, point, **attrs) for opcode, points, attrs in plan for point in points]

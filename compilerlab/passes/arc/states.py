@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Attribute
-from compilerlab.trace import Machine, Sentence
+from compilerlab.tracing import Machine, Sentence
 
 IDLE, RETAINED, AT_RISK, USED, PINNED, MOVABLE = "idle", "retained", "at risk", "used", "pinned", "movable"
 
@@ -62,6 +62,7 @@ class Sequence(NamedTuple):
     imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
     # What the walk met, kept only to give reasons.
     holder: Instruction | None = None
+    displaced: tuple[Instruction, ...] = ()
     threat: Instruction | None = None
     use: Instruction | None = None
 
@@ -80,6 +81,7 @@ def merge(machine: Machine, a: Sequence, b: Sequence) -> Sequence:
         hazard=a.hazard or b.hazard,
         imprecise=a.imprecise if a.imprecise == b.imprecise else None,
         holder=a.holder or b.holder,
+        displaced=a.displaced or b.displaced,
         threat=a.threat or b.threat,
         use=a.use or b.use,
     )

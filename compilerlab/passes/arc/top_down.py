@@ -6,6 +6,7 @@ could go. At the end of each block it compares notes with the first walk; see `h
 
 from collections import defaultdict
 
+from compilerlab.analysis.uses import is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
@@ -15,9 +16,9 @@ from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import check_edges
 from compilerlab.passes.arc.kinds import RETAINS, can_decrement, kind_of, touches_only_arguments, used_operand
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED, Sequence
+from compilerlab.passes.arc.states import AT_RISK, IDLE, RETAINED, TOP_DOWN, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.trace import Hop, Sentence
+from compilerlab.tracing import Hop, Sentence
 
 
 class TopDown(Walk):
@@ -101,7 +102,8 @@ class TopDown(Walk):
         earlier = self.here.sequences.get(root)
         if retain.opcode is op.RETAIN:
             self.saw_nesting |= earlier is not None and earlier.state == RETAINED
-            self.start(root, retain, "retain", Sentence("{} starts a search downwards for its release.", retain))
+            sentence = Sentence("{} starts a search downwards for its release.", retain)
+            self.start(root, "retain", Sequence(IDLE, (retain,)), sentence)
             return
         self.hold(root, retain)
         template = "Its reference comes from {:at}, which is half of a return handshake and is never paired."
@@ -112,8 +114,7 @@ class TopDown(Walk):
         self.here.positive &= ~self.bits[root]
         sequence = self.here.sequences.get(root)
         if sequence is None:
-            template = "No `retain` of {:v} comes before it: it gives up a reference that was gained some other way."
-            self.miss(root, release, Sentence(template, root))
+            self.miss(root, release)
             return
         if sequence.state == USED:
             finding = Sentence("Between them {} may release the object before a use.", sequence.threat)
@@ -125,6 +126,15 @@ class TopDown(Walk):
         self.matches[release] = sequence
         sentence = Sentence("{} is the release for {:at}. {}", release, list(sequence.calls), finding)
         self.finish(root, "release", release, sentence)
+
+    def describe_absence(self, root: Value) -> Sentence:
+        if is_phi(root):
+            template = (
+                "{:v} is a block argument, so a root of its own: a retain of what is passed for it does not count."
+            )
+        else:
+            template = "No `retain` of {:v} comes before it: it gives up a reference that was gained some other way."
+        return Sentence(template, root)
 
     def cross(self, instruction: Instruction, root: Value, sequence: Sequence, is_threat: bool) -> None:
         """Carry one pointer's sequence down across an instruction."""

@@ -12,7 +12,7 @@ from compilerlab.passes.arc.paths import OVERFLOW, Paths
 from compilerlab.passes.arc.pointers import Bits, Pointers
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.states import IDLE, Sequence, merge
-from compilerlab.trace import Hop, Machine, Mark, Move, Row, Sentence, Table, Target
+from compilerlab.tracing import Hop, Machine, Mark, Move, Row, Sentence, Table, Target
 
 
 class TooManyPointers(Exception):
@@ -76,18 +76,20 @@ class Walk(ABC):
         template = "A {} of {:v} is waiting on each of {}, so the search goes on, as “{}”."
         self.say(Sentence(template, self.carried, root, edges, merged.state), block, root)
 
-    def start(self, root: Value, call: Instruction, event: str, sentence: Sentence, **fields: object) -> None:
+    def start(self, root: Value, event: str, sequence: Sequence, sentence: Sentence) -> None:
         """Begin a sequence. Each pointer has only one, so an outer pair must wait for another round."""
-        here, state = self.here, self.machine.transitions[IDLE, event]
+        here, (call,) = self.here, sequence.calls
         known_safe = bool(here.positive & self.bits[root])
         holder = here.holders.read(root) if known_safe else None
-        if outer := here.sequences.get(root):
+        displaced = here.sequences[root].calls if root in here.sequences else ()
+        if displaced:
             template = "{} It takes the place of {:at}, since a walk follows one {} of a pointer at a time."
-            sentence = Sentence(template, sentence, list(outer.calls), self.carried)
+            sentence = Sentence(template, sentence, list(displaced), self.carried)
         if holder:
             template = "{} Because of {:at}, another reference is held here: this one is known safe."
             sentence = Sentence(template, sentence, holder)
-        here.sequences[root] = Sequence(state, (call,), known_safe=known_safe, holder=holder)._replace(**fields)  # type: ignore[arg-type]
+        state = self.machine.transitions[sequence.state, event]
+        here.sequences[root] = sequence._replace(state=state, known_safe=known_safe, holder=holder, displaced=displaced)
         self.hold(root, call)
         self.say(sentence, call, root, IDLE, event)
 
@@ -106,8 +108,14 @@ class Walk(ABC):
         """End a sequence at the call that it was looking for."""
         sequence = self.here.sequences.pop(root)
         self.say(sentence, at, root, sequence.state, event, ended=sequence)
-        template = "{:at} is nearer to {:at}, and takes it."
-        self.note_ending(root, Sentence(template, at, list(sequence.calls)))
+        reason = Sentence("{:at} is taken by the nearer {:at}.", list(sequence.calls), at)
+        if sequence.displaced:
+            template = (
+                "The walk lost sight of {:at} when it met {:at}: it follows one {} of a pointer at a time, "
+                "and comes back for an outer pair only after deleting an inner one."
+            )
+            reason = Sentence(template, list(sequence.displaced), list(sequence.calls), self.carried)
+        self.note_ending(root, reason)
 
     def end(self, root: Value, reason: Sentence, at: Target) -> None:
         """Give a sequence up."""
@@ -119,10 +127,14 @@ class Walk(ABC):
         if self.narrator.listening:
             self.here.endings.write(root, reason)
 
-    def miss(self, root: Value, call: Instruction, otherwise: Sentence) -> None:
+    @abstractmethod
+    def describe_absence(self, root: Value) -> Sentence:
+        """Why there is no sequence for a root, when none was ever begun."""
+
+    def miss(self, root: Value, call: Instruction) -> None:
         """Record why a call found no sequence to end."""
         if self.narrator.listening:
-            reason = self.misses[call] = self.here.endings.read(root) or otherwise
+            reason = self.misses[call] = self.here.endings.read(root) or self.describe_absence(root)
             self.say(Sentence("{} finds no {} to pair with. {}", call, self.carried, reason), call, root)
             self.narrator.decide(call, "kept", Sentence("It has no {} to pair with. {}", self.carried, reason))
 
@@ -174,7 +186,11 @@ def describe_use(user: Instruction, operand: Value, root: Value) -> Sentence:
 def _table(sequences: dict[Value, Sequence], carried: str) -> Table:
     rows = []
     for root, sequence in sequences.items():
-        flags = {"known safe": sequence.known_safe, "cannot move": sequence.hazard, "partial": sequence.partial}
+        flags = {
+            "known safe": sequence.known_safe,
+            "cannot move": sequence.hazard,
+            "partial": sequence.partial,
+        }
         label = f"{carried} {BARE.value(root)}"
         marks = [Mark("tracked", call) for call in sequence.calls]
         marks += [Mark("point", point, label) for point in sequence.points]

@@ -11,7 +11,7 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.opcodes import Kind
 from compilerlab.passes.arc.kinds import AUTORELEASES, kind_of
 from compilerlab.passes.arc.rewriter import Rewriter
-from compilerlab.trace import Sentence
+from compilerlab.tracing import Sentence
 
 _LOADS = (op.LOAD_WEAK, op.LOAD_WEAK_RETAINED)
 _STORES = (op.STORE_WEAK, op.INIT_WEAK)

@@ -71,7 +71,7 @@ class _Wording(Formatter):
             return f"`{value[0]}` → `{value[1]}`"
         if isinstance(value, Instruction) and format_spec != "v":
             place = f" in `{value.block}`" if format_spec == "at" else ""
-            return f"`{BARE.instruction(value).partition(' -> ')[0]}`{place}"
+            return f"`{BARE.operation(value)}`{place}"
         if isinstance(value, Value):
             return f"`{BARE.value(value)}`"
         return f"`{value}`" if isinstance(value, Block) else format(value, format_spec)
@@ -139,6 +139,9 @@ class Verdict(NamedTuple):
     reason: Sentence
     step: int
 
+    def __str__(self) -> str:
+        return f"{self.fate.capitalize()}. {self.reason}"
+
 
 class Narrator:
     """Keeps the statistics, and lets all else pass."""
@@ -176,10 +179,11 @@ class Trace(Narrator):
         self.journal = function.record()
         self.steps: list[Step] = []
         self.verdicts: dict[Instruction, list[Verdict]] = {}
+        self.prefix = ""  # Goes before each phase's name, to tell several passes apart.
         self._phase = ""
 
     def begin(self, phase: str) -> None:
-        self._phase = phase
+        self._phase = self.prefix + phase
 
     def say(
         self,
@@ -196,3 +200,13 @@ class Trace(Narrator):
         str(reason)
         earlier = [verdict for verdict in self.verdicts.get(instruction, []) if also or verdict.fate != "kept"]
         self.verdicts[instruction] = [*earlier, Verdict(fate, reason, len(self.steps) - 1)]
+
+    def explanation(self) -> str:
+        """Every verdict, as text: first on the instructions that are left, then on those that went."""
+        lines = []
+        left = [instruction for instruction in self.function.instructions() if instruction in self.verdicts]
+        for instruction in left + [gone for gone in self.verdicts if not gone.placed]:
+            place = f"{instruction.location}: " if instruction.location else ""
+            lines.append(f"{place}{Sentence('{:at}', instruction)} of {self.function.spelling}")
+            lines += [f"    {verdict}" for verdict in self.verdicts[instruction]]
+        return "".join(f"{line}\n" for line in lines)

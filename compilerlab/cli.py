@@ -1,0 +1,124 @@
+"""The `compilerlab` command.
+
+Exit status: 0 fine; 1 the program or the rewrite is at fault; 2 bad input or usage; 3 undecided.
+"""
+
+import argparse
+import gc
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from compilerlab import course, files
+from compilerlab.errors import Error
+from compilerlab.ir.functions import Function
+from compilerlab.passes.pipeline import PASSES, resolve, run_passes
+from compilerlab.tracing import Narrator, Trace
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    cut = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
+    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(jupyter=argv[cut + 1 :]))
+    # A module is millions of small objects that live to the end, which the collector would scan again and again.
+    gc.set_threshold(200_000)
+    try:
+        status: int = arguments.command(arguments)
+        sys.stdout.flush()
+        return status
+    except Error as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="compilerlab", description="See how compilers manage object lifetimes.")
+    commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
+    file_help = f"a {' or '.join(files.READERS)} file"
+
+    lab = commands.add_parser("lab", help="open the course in JupyterLab", usage="%(prog)s [DIR] [-- JUPYTER ARGS]")
+    lab.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=course.DEFAULT_FOLDER,
+        metavar="DIR",
+        help="where your copy goes; your files there are never replaced (default: %(default)s)",
+    )
+    lab.set_defaults(command=_lab)
+
+    opt = commands.add_parser("opt", help="verify a file, run passes and print the result")
+    opt.add_argument("file", type=Path, help=file_help)
+    opt.add_argument("-p", "--passes", default="", metavar="A,B", help=f"any of: {', '.join(PASSES)}")
+    opt.add_argument("-o", "--output", type=Path, metavar="OUT", help="write here; .ll or .ir picks the language")
+    opt.add_argument("--stats", action="store_true", help="report what the passes counted")
+    opt.add_argument("--explain", action="store_true", help="report why each retain and release stayed or went")
+    opt.set_defaults(command=_opt)
+
+    draw = commands.add_parser("draw", help="draw a function's control-flow graph")
+    draw.add_argument("file", type=Path, help=file_help)
+    draw.add_argument("-f", "--function", metavar="F", help="which one (default: the first)")
+    draw.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.svg", help="where the picture goes")
+    draw.set_defaults(command=_draw)
+    return parser
+
+
+def _lab(arguments: argparse.Namespace) -> int:
+    if kept := course.install(arguments.folder):
+        print(f"Keeping your version of {', '.join(map(str, kept))}. Rename a file to get a fresh copy.")
+    print(f"The course is in {arguments.folder.resolve()}", flush=True)
+    return course.open_lab(arguments.folder, arguments.jupyter)
+
+
+def _opt(arguments: argparse.Namespace) -> int:
+    passes, module = resolve(arguments.passes), files.load(arguments.file)
+    narrators: dict[Function, Narrator] = {}
+
+    def narrator_for(function: Function) -> Narrator:
+        return narrators.setdefault(function, Trace(function) if arguments.explain else Narrator())
+
+    run_passes(module, passes, narrator_for)
+    named = [path.suffix.lower() for path in (arguments.output, arguments.file) if path]
+    text = files.WRITERS[next((suffix for suffix in named if suffix in files.WRITERS), ".ir")](module)
+    to_file = arguments.output not in (None, Path("-"))
+    if to_file:
+        files.write_whole(arguments.output, text)
+    else:
+        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+        sys.stdout.flush()
+    report = [narrator.explanation() for narrator in narrators.values() if isinstance(narrator, Trace)]
+    if arguments.stats:
+        totals: Counter[str] = Counter()
+        for narrator in narrators.values():
+            totals.update(narrator.statistics)
+        report += [f"{count:8} {label}\n" for label, count in totals.items()]
+    # Reports keep out of the way of a module that is on its way down a pipe.
+    (sys.stdout if to_file else sys.stderr).buffer.write("".join(report).encode(errors="surrogateescape"))
+    return 0
+
+
+def _draw(arguments: argparse.Namespace) -> int:
+    from compilerlab.draw.cfg import whole_cfg
+
+    if arguments.output.suffix.lower() not in (".svg", ""):
+        raise Error(f"diagrams are drawn as SVG, so the name {arguments.output} should end in .svg")
+    module = files.load(arguments.file)
+    functions = [module[arguments.function]] if arguments.function else list(module)
+    if not functions:
+        raise Error(f"{arguments.file} defines no function to draw")
+    if len(functions) > 1:
+        print(
+            f"Drawing {functions[0].spelling}, the first of {len(functions)}; --function picks another.",
+            file=sys.stderr,
+        )
+    files.write_whole(arguments.output, whole_cfg(functions[0]).svg())
+    return 0

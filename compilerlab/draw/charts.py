@@ -1,0 +1,60 @@
+"""Charts, made with matplotlib. Each is an ordinary `Figure`, so it can be restyled or saved."""
+
+from collections import Counter
+from collections.abc import Mapping
+from io import BytesIO
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from compilerlab.ir.functions import Function, Module
+
+# Hatching tells the series apart where colour does not.
+_STYLES = [
+    ("#9db7d5", ""),
+    ("#0550ae", "//"),
+    ("#e09b00", ".."),
+    ("#62a87c", "xx"),
+    ("#8250df", "\\\\"),
+    ("#999", "--"),
+]
+
+
+class Chart(Figure):
+    """A figure that shows in a notebook without pyplot, and so only once."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(buffer := BytesIO(), format="png", dpi=100)
+        return buffer.getvalue()
+
+
+def runtime_calls(subject: Module | Function) -> Counter[str]:
+    functions = [subject] if isinstance(subject, Function) else subject
+    return Counter(i.opcode.name for f in functions for i in f.instructions() if "runtime" in i.opcode.traits)
+
+
+def bar_chart(series: Mapping[str, Mapping[str, float]], quantity: str) -> Chart:
+    """A group of bars for each key of the series, with one bar for each series."""
+    keys = list(dict.fromkeys(key for values in series.values() for key in values))
+    chart = Chart(figsize=(7, 1.3 + 0.24 * max(len(keys), 1) * (len(series) + 0.5)), layout="constrained")
+    axes = chart.subplots()
+    thickness = 0.8 / len(series)
+    for index, (name, values) in enumerate(series.items()):
+        colour, hatch = _STYLES[index % len(_STYLES)]
+        places = [row + index * thickness for row in range(len(keys))]
+        lengths = [values.get(key, 0) for key in keys]
+        bars = axes.barh(places, lengths, thickness, color=colour, hatch=hatch, edgecolor="white", label=literal(name))
+        axes.bar_label(bars, padding=3)
+    axes.set_yticks([row + 0.4 - thickness / 2 for row in range(len(keys))], [literal(key) for key in keys])
+    axes.invert_yaxis()
+    axes.margins(x=0.08)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set_xlabel(quantity)
+    axes.spines[["top", "right"]].set_visible(False)
+    chart.legend(loc="outside upper center", ncols=min(len(series), 4), frameon=False)
+    return chart
+
+
+def literal(text: str) -> str:
+    """matplotlib reads text between dollar signs as mathematics."""
+    return text.replace("$", r"\$")

@@ -1,0 +1,29 @@
+"""Colours. Each mark also has a sign or a kind of line, so that none depends on colour alone."""
+
+from importlib.resources import files
+from string import Template
+
+_COLOURS = {
+    "paper": ("#ffffff", "#111111"),
+    "box": ("#ffffff", "#1c1f24"),
+    "title": ("#eceff4", "#30353e"),
+    "ink": ("#1b1f24", "#e6e9ee"),
+    "faint": ("#656d78", "#9aa3af"),
+    "line": ("#7d8590", "#7d8590"),
+    "counting": ("#0550ae", "#79b8ff"),
+    "current": ("#e09b00", "#f2c14e"),
+    "tracked": ("#0a69da", "#58a6ff"),
+    "point": ("#8250df", "#c9a3ff"),
+    "added": ("#116b2e", "#62d183"),
+    "removed": ("#b4232c", "#ff8f8a"),
+}
+_RULES = Template((files("compilerlab.draw") / "diagram.css").read_text(encoding="utf-8"))
+
+
+def stylesheet(*, dark: bool = False, scope: str = "") -> str:
+    return _RULES.substitute({name: pair[dark] for name, pair in _COLOURS.items()}, scope=scope)
+
+
+def adaptive_stylesheet() -> str:
+    """For an image, which can see the colour scheme of the page around it but not its styles."""
+    return f"{stylesheet()}@media (prefers-color-scheme: dark) {{{stylesheet(dark=True)}}}"

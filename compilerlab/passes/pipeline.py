@@ -1,0 +1,78 @@
+"""Runs passes in order, on a copy of a module, so that the original is never changed."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from compilerlab.analysis.verifier import verify
+from compilerlab.errors import Error, suggestion
+from compilerlab.ir.cloner import Cloner
+from compilerlab.ir.functions import Function, Module
+from compilerlab.passes.arc import arc
+from compilerlab.passes.custom import run_custom
+from compilerlab.tracing import Narrator, Sentence, Trace
+
+PASSES: dict[str, Callable[[Function, Narrator], None]] = {"arc": arc}
+
+# Names with commas between them, a Python function, or a list of either.
+Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
+
+
+class Pass(NamedTuple):
+    name: str
+    run: Callable[[Function, Narrator], None]
+
+
+def resolve(passes: Passes) -> list[Pass]:
+    resolved = []
+    if not isinstance(passes, Iterable) and not callable(passes):
+        raise Error(f"passes are given by name or as Python functions, not as {type(passes).__name__}")
+    for item in [passes] if isinstance(passes, str) or callable(passes) else passes:
+        if isinstance(item, str):
+            resolved += [_named(name) for name in map(str.strip, item.split(",")) if name]
+        elif callable(item):
+            resolved.append(_custom(item))
+        else:
+            resolved += resolve(item)
+    return resolved
+
+
+def _named(name: str) -> Pass:
+    if name not in PASSES:
+        raise Error(f"there is no pass `{name}`{suggestion(name, list(PASSES)) or '; there is ' + ', '.join(PASSES)}")
+    return Pass(name, PASSES[name])
+
+
+def _custom(callback: Callable[..., object]) -> Pass:
+    name = getattr(callback, "__name__", "your pass")
+    return Pass(name, lambda function, narrator: run_custom(callback, name, function, narrator))
+
+
+def run_passes(module: Module, passes: list[Pass], narrator_for: Callable[[Function], Narrator]) -> None:
+    """Run each pass over the whole module before the next begins, in place."""
+    for one in passes:
+        for function in module:
+            one.run(function, narrator_for(function))
+
+
+def trace_passes(original: Function, passes: list[Pass]) -> Trace:
+    """The trace of some passes over a copy of one function."""
+    verify(original)
+    function = Cloner().clone_module(original.module)[original.name]
+    trace = Trace(function)
+    trace.begin("Start")
+    names = ", ".join(f"`{one.name}`" for one in passes) or "any pass"
+    trace.say(Sentence("This is {:v} before {}. Press Next to take a step.", original, names))
+    for one in passes:
+        trace.prefix = f"{one.name}: " if len(passes) > 1 else ""
+        trace.begin(one.name)
+        # One function's result can depend on another's, through the globals that they share.
+        for other in function.module if one.name in PASSES else [function]:
+            one.run(other, trace if other is function else Narrator())
+            if other is function and one is passes[-1]:
+                break
+    trace.prefix = ""
+    trace.begin("Result")
+    before, after = (sum(len(block.instructions) for block in f.blocks) for f in (original, function))
+    outcome = f"{before} instructions have become {after}" if trace.journal.edits else "Nothing has changed"
+    trace.say(Sentence("Done. {}. Click any instruction to ask why it is still here, or why it went.", outcome))
+    return trace

@@ -1,0 +1,5 @@
+"""The player and the workbenches. They hold no compiler logic: that is in `compilerlab.workbench`."""
+
+from compilerlab.widgets.player import Player
+
+__all__ = ["Player"]

@@ -1,0 +1,134 @@
+"""A position in a trace. Moving it winds the traced function to that moment."""
+
+from collections.abc import Callable
+
+from compilerlab.errors import Error, suggestion
+from compilerlab.ir.functions import Block
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.printer import BARE
+from compilerlab.ir.values import Value
+from compilerlab.tracing import Mark, Sentence, Step, Table, Trace, Verdict
+from compilerlab.workbench.history import History
+
+
+class Playback:
+    """The model behind the player. It works without a notebook.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> playback = Playback(cl.trace(f, "arc"))
+    >>> playback.jump("Pairing")
+    >>> playback.why("retain %x")
+    Removed. Nothing between the retain and the release could free `%x` before a use.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        if not trace.steps:
+            raise Error("this trace has no steps to play")
+        self.trace = trace
+        self.history = History(trace.journal)
+        self.followed: Value | None = None
+        self.selected: Instruction | None = None
+        self.phases: dict[str, int] = {}  # The first step of each.
+        self.subjects: dict[str, Value] = {}  # The values that can be followed, by name.
+        for index, step in enumerate(trace.steps):
+            self.phases.setdefault(step.phase, index)
+            if step.about is not None:
+                self.subjects.setdefault(BARE.value(step.about), step.about)
+        self.go_to(0)
+
+    @property
+    def step(self) -> Step:
+        return self.trace.steps[self.index]
+
+    def go_to(self, index: int) -> None:
+        """Go to a step by its number. As with a list, -1 is the last."""
+        count = len(self.trace.steps)
+        if not -count <= index < count:
+            raise Error(f"there is no step {index}: the steps are numbered 0 to {count - 1}")
+        self.index = index % count
+        self.selected = None
+        self.trace.journal.seek(self.step.position)
+
+    def next(self) -> None:
+        self._advance(1, lambda index: True)
+
+    def back(self) -> None:
+        self._advance(-1, lambda index: True)
+
+    def next_change(self) -> None:
+        """Go to the next step that edits the function."""
+        self._advance(1, lambda index: self._start(index) != self.trace.steps[index].position)
+
+    def jump(self, phase: str) -> None:
+        """Go to the first step of a phase."""
+        if phase not in self.phases:
+            raise Error(f"there is no phase “{phase}”; there is {', '.join(self.phases)}")
+        self.go_to(self.phases[phase])
+
+    def follow(self, name: str | None) -> None:
+        """From now on, stop only at the steps about one value, such as "%x". None follows them all."""
+        if name is not None and name not in self.subjects:
+            raise Error(f"no step is about `{name}`{suggestion(name, list(self.subjects))}")
+        self.followed = None if name is None else self.subjects[name]
+
+    def why(self, instruction: Instruction | str, block: str | None = None) -> "Answer":
+        """Why an instruction is still here, or why it went. Name it by its text, and its block if need be."""
+        self.selected = self._find(instruction, block) if isinstance(instruction, str) else instruction
+        return self.answer(self.selected)
+
+    def answer(self, instruction: Instruction) -> "Answer":
+        if instruction in self.trace.verdicts:
+            return Answer(self.trace.verdicts[instruction])
+        reason = Sentence("Nothing was decided about it. `{}`: {}", instruction.opcode.name, instruction.opcode.summary)
+        return Answer([Verdict("kept", reason, -1)])
+
+    def table(self) -> Table | None:
+        """The algorithm's state at this step, cut down to the value being followed."""
+        if self.step.table is None:
+            return None
+        table = self.step.table()
+        rows = [row for row in table.rows if self.followed in (None, row.subject) or not isinstance(row.subject, Value)]
+        return table._replace(rows=tuple(rows))
+
+    def marks(self) -> list[Mark]:
+        """What to point out in the diagram, least important first."""
+        step, table = self.step, self.table()
+        marks = [mark for row in table.rows for mark in row.marks] if table else []
+        marks += [Mark("changed", i) for i in self.history.touched(self._start(self.index), step.position)]
+        if self.selected:
+            named = [target for verdict in self.answer(self.selected) for target in verdict.reason.mentions()]
+            return [*(Mark("mentioned", target) for target in named), Mark("selected", self.selected)]
+        marks += [Mark("mentioned", target) for target in step.sentence.mentions() if target is not step.at]
+        return [*marks, Mark("current", step.at)] if step.at else marks
+
+    def focus(self) -> Instruction | Block | None:
+        at = self.selected or self.step.at
+        return at[1] if isinstance(at, tuple) else at
+
+    def _start(self, index: int) -> int:
+        return self.trace.steps[index - 1].position if index else 0
+
+    def _advance(self, direction: int, is_wanted: Callable[[int], bool]) -> None:
+        """Go to the nearest wanted step in one direction, or else to that end of the trace."""
+        end = len(self.trace.steps) - 1 if direction > 0 else 0
+        for index in range(self.index + direction, end, direction):
+            if self.followed in (None, self.trace.steps[index].about) and is_wanted(index):
+                end = index
+                break
+        self.go_to(end)
+
+    def _find(self, text: str, block: str | None) -> Instruction:
+        function = self.trace.function
+        rows = [i for b in ([function[block]] if block else function.blocks) for i in self.history.rows(b)]
+        for spelling in (repr, BARE.instruction, lambda i: BARE.instruction(i).partition(" = ")[2]):
+            if found := [instruction for instruction in rows if spelling(instruction) == text.strip()]:
+                return found[0]
+        raise Error(f"there is no `{text}` at this step{suggestion(text, [BARE.instruction(i) for i in rows])}")
+
+
+class Answer(list[Verdict]):
+    """The verdicts on one instruction, oldest first."""
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self))

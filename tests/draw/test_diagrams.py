@@ -1,0 +1,57 @@
+import sys
+from xml.etree import ElementTree
+
+import compilerlab as cl
+from compilerlab.draw import layout, pages
+from compilerlab.draw.cfg import WINDOW_BLOCKS, cfg, whole_cfg
+from tests.oracle import long_function
+from tests.support import PLAYLIST, error_of, function
+
+
+def texts(diagram):
+    return [node.text for node in ElementTree.fromstring(diagram.svg()).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_every_instruction_and_edge_label_is_drawn():
+    f = cl.load(PLAYLIST)["fresh_or"]
+    diagram = cfg(f)
+    assert set(f.instructions()) <= set(diagram.areas)
+    assert {"unwind", "%0 = retain %fallback [tail, nounwind]"} <= set(texts(diagram))
+
+
+def test_boxes_do_not_overlap_and_stay_in_the_picture():
+    for f in cl.load(PLAYLIST):
+        diagram = cfg(f)
+        areas = list(diagram.areas.values())
+        for index, a in enumerate(areas):
+            assert -1 <= a.x <= a.x + a.width <= diagram.width
+            assert -1 <= a.y <= a.y + a.height <= diagram.height
+            for b in areas[:index]:
+                assert min(a.x + a.width - b.x, b.x + b.width - a.x, a.y + 18 - b.y, b.y + 18 - a.y) < 0.01
+
+
+def test_names_stay_text():
+    f = function('br "a:b\\01"\n"a:b\\01":\n%"<script>&\\5CN" = retain %x\nret')
+    assert '%"<script>&\\5CN" = retain %x' in texts(cfg(f))
+    assert pages.prose("`<b>` & <i>") == "<code>&lt;b&gt;</code> &amp; &lt;i&gt;"
+
+
+def test_a_large_function_is_drawn_around_the_focus():
+    f = cl.parse_llvm(long_function.module(1200))["long"]
+    diagram = cfg(f, focus=f["b700"].terminator)
+    assert f["b700"] in diagram.areas
+    assert f"… and {1201 - WINDOW_BLOCKS:,} more blocks" in texts(diagram)
+    assert "at most 1,000 can be drawn" in error_of(whole_cfg, f)
+
+
+def test_without_any_graphviz_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    monkeypatch.setenv("PATH", "")
+    assert "graphviz.org/download" in error_of(layout.lay_out, ((123, 45),), ())
+
+
+def test_the_chart_counts_calls():
+    f = function("retain %x\nretain %y\nrelease %y\nret")
+    axes = cl.chart(before=f, after=cl.optimize(f)).axes[0]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["retain", "release"]
+    assert [bar.get_width() for bar in axes.patches] == [2, 1, 1, 0]

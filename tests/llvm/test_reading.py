@@ -1,0 +1,83 @@
+import subprocess
+
+import pytest
+
+import compilerlab as cl
+from compilerlab.llvm.writer import write_module
+from tests.oracle import compare
+from tests.support import PLAYLIST, PROGRAMS, error_of, function, lines
+
+
+def printed_by_llvm(text):
+    module = compare.capture(["opt-19", "-S"], text)
+    # The order of a phi's inputs, and of the predecessors in a comment, means nothing.
+    return [sorted(line) if " = phi " in line or "; preds" in line else line for line in module.splitlines()]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("path", [PROGRAMS / "syntax.ll", PLAYLIST], ids=lambda path: path.name)
+def test_a_whole_module_is_written_back_without_loss(path):
+    assert printed_by_llvm(write_module(cl.load(path))) == printed_by_llvm(path.read_text())
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("flags", ["-O0 -g", "-O2 -g", "-O1 -target x86_64-windows-msvc"])
+def test_other_languages_are_written_back_without_loss(flags):
+    command = ["clang-19", *flags.split(), "-S", "-emit-llvm", "-o", "-", PROGRAMS / "features.cpp"]
+    text = subprocess.check_output(command, text=True)
+    assert compare.functions(write_module(cl.parse_llvm(text))) == compare.functions(text)
+
+
+def test_runtime_calls_become_opcodes_and_phis_become_block_arguments():
+    module = cl.parse_llvm("""
+        define ptr @f(ptr %x, i1) {
+          %2 = tail call ptr @llvm.objc.retain(ptr %x) #5
+          br i1 %0, label %a, label %b
+        a:
+          br label %b
+        b:
+          %p = phi ptr [ null, %a ], [ %2, %1 ]
+          call void @llvm.objc.release(ptr %p), !clang.imprecise_release !{}
+          ret ptr %p
+        }""")
+    assert [repr(instruction) for instruction in module["f"].instructions()] == [
+        "%2 = retain %x [tail]",
+        "cond_br %0 -> a, b(%2)",
+        "br b(null)",
+        "release %p [imprecise]",
+        "ret %p",
+    ]
+
+
+def test_a_function_that_only_looks_like_the_runtime_is_an_ordinary_call():
+    text = "declare ptr @objc_retain(ptr)\ndefine void @f() {\n call ptr @objc_retain(ptr null)\n ret void }"
+    assert cl.parse_llvm(text)["f"].entry.instructions[0].opcode.name == "call"
+
+
+@pytest.mark.llvm
+def test_our_own_ir_can_be_written_as_llvm_ir():
+    f = function("%s = alloc_stack<ptr>\nstore %x, %s\n%v = load %s\n%k = cmp.lt 1, 2\nretain %v\nbr v\nv:\nret")
+    text = write_module(f.module)
+    assert "icmp slt i64 1, 2" in compare.functions(text)["@f"]
+    assert len(lines(cl.parse_llvm(text)["f"])) == len(lines(f))
+
+
+@pytest.mark.parametrize(
+    ("body", "place", "message"),
+    [
+        ("  retr void", "2:3", "did you mean `ret`?"),
+        ("  ret i32 %x", "2:11", "%x has type ptr, not i32"),
+        ("  call void @nobody()\n  ret void", "2:13", "@nobody is never declared"),
+        ("  ret void, !dbg !7", "2:18", "!7 is never defined"),
+        ("  %1 = alloca i8\n  %1 = alloca i8", "3:3", "numbers must rise"),
+        ("  %y = alloca %struct.s", "2:15", "no type of that name"),
+        ("  %y = alloca i8\nnext:\n  ret void", "3:1", "must end with a terminator"),
+        ("  br label %b\nb:\n  %p = phi ptr [ %x, %b ]\n  ret void", "4:3", "has no value for `0`"),
+        ("  %v = store ptr null, ptr %x", "2:3", "gives no result"),
+        ("  ret void\ndefine void @g() {", "1:24", "never closed"),
+    ],
+)
+def test_errors_name_the_place(body, place, message):
+    text = error_of(cl.parse_llvm, f"define void @f(ptr %x) {{\n{body}\n}}")
+    assert text.startswith(f"<text>:{place}: error:")
+    assert message in text

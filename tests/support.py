@@ -1,0 +1,54 @@
+"""Helpers that several test files share."""
+
+import difflib
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import compilerlab as cl
+from compilerlab.llvm.writer import write_module
+from tests.oracle import compare
+
+ROOT = Path(__file__).parent.parent
+PLAYLIST = ROOT / "notebooks" / "playlist.ll"
+PROGRAMS = ROOT / "tests" / "programs"
+
+DECLARATIONS = """
+declare @use(ptr)
+declare @clobber()
+declare @make() -> ptr
+declare @peek(ptr) [writes=nothing]
+global @g
+global @forever [inert]
+"""
+
+
+def function(body, header="(%x: ptr, %y: ptr, %c: i1)"):
+    """A function in our IR, with some declarations to call."""
+    return cl.parse(f"{DECLARATIONS}func @f{header} {{\n{dedent(body)}\n}}")["f"]
+
+
+def lines(code):
+    """A function's labels and instructions, without the attributes that nearly every call has."""
+    text = str(code)
+    for mark in ("tail, ", ", tail", "nounwind, ", ", nounwind", " [tail]", " [nounwind]"):
+        text = text.replace(mark, "")
+    return [line.strip() for line in text.splitlines()[1:-1]]
+
+
+def error_of(action, *args, **options):
+    with pytest.raises(cl.Error) as caught:
+        action(*args, **options)
+    return str(caught.value)
+
+
+def assert_agrees_with_llvm(text, passes="arc"):
+    """Our result must be opt-19's, function by function. With no pass, that checks the round trip."""
+    expected = compare.functions(text, "objc-arc" if passes else "verify")
+    actual = compare.functions(write_module(cl.optimize(cl.parse_llvm(text), passes)))
+    assert expected
+    assert actual.keys() == expected.keys()
+    for name in expected:
+        difference = difflib.unified_diff(expected[name].splitlines(), actual[name].splitlines(), lineterm="")
+        assert actual[name] == expected[name], "\n".join([name, *difference])

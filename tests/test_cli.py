@@ -1,0 +1,95 @@
+import pytest
+
+from compilerlab import course, files
+from compilerlab.cli import main
+from tests.support import PLAYLIST
+
+PAIR = "; café\nfunc @f(%x: ptr) {\n\tretain %x\n\trelease %x\n\tret\n}\n"
+EMPTIED = "func @f(%x: ptr) {\nentry:\n  ret\n}\n"
+
+
+@pytest.fixture
+def run(capfd):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(run, tmp_path, encoding, newline):
+    path = tmp_path / "my pair é.IR"
+    path.write_text(PAIR, encoding=encoding, newline=newline)
+    assert run("opt", path, "-p", "arc") == (0, EMPTIED, "")
+
+
+def test_reports_stay_out_of_the_module(run):
+    status, out, err = run("opt", PLAYLIST, "-p", "arc", "--explain", "--stats")
+    assert (status, out) == run("opt", PLAYLIST, "-p", "arc")[:2]
+    assert "define ptr @last" in out
+    assert "`%0 = retain %song` in `entry` of @last\n    Kept." in err
+    assert "3 paths freed of a retain and a release (NumRRs)" in err
+
+
+def test_the_outputs_suffix_picks_its_language(run, tmp_path):
+    assert run("opt", PLAYLIST, "-o", tmp_path / "out.ir") == (0, "", "")
+    assert "func @last(" in (tmp_path / "out.ir").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.ll", b"define void @f() {\n  rte void\n}", "a.ll:2:3: error: expected an instruction"),
+        ("a.ll", b"BC\xc0\xde\x35\x14\x00", "llvm-dis"),
+        ("a.ll", b"#import <Foundation/Foundation.h>", "-emit-llvm"),
+        ("a.m", b"", "-emit-llvm"),
+        ("a.ir", b"sil_stage canonical", "Swift's SIL"),
+        ("a.ir", b"define void @f() {", "looks like LLVM IR"),
+        ("a.ll", PAIR.encode(), "looks like compilerlab's IR"),
+        ("a.txt", b"", "must end in .ll"),
+        ("a.ll", None, "No such file"),
+    ],
+)
+def test_bad_input_is_explained_and_the_output_is_left_alone(run, tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    (output := tmp_path / "out.ll").write_text("precious")
+    status, out, err = run("opt", tmp_path / name, "-p", "arc", "-o", output)
+    assert (status, out) == (2, "")
+    assert message in err
+    assert output.read_text() == "precious"
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(run, tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        with path.open("wb") as file:
+            file.write(data[:10])
+        raise OSError(28, "No space left on device")
+
+    (output := tmp_path / "out.ll").write_text("precious")
+    monkeypatch.setattr(type(output), "write_bytes", fill_the_disk)
+    assert "No space left" in run("opt", PLAYLIST, "-o", output)[2]
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(output, "precious")]
+
+
+def test_a_file_past_the_limit_is_refused(run, tmp_path):
+    (tmp_path / "big.ll").write_bytes(b" " * (files.MAX_FILE_BYTES + 1))
+    assert "larger than the limit of 32 MB" in run("opt", tmp_path / "big.ll")[2]
+
+
+def test_draw(run, tmp_path):
+    assert run("draw", PLAYLIST, "--function", "last", "-o", tmp_path / "f.svg") == (0, "", "")
+    assert "while.body" in (tmp_path / "f.svg").read_text()
+    assert "did you mean `last`?" in run("draw", PLAYLIST, "--function", "lastt", "-o", tmp_path / "f.svg")[2]
+
+
+def test_the_course_never_replaces_a_learners_file(tmp_path):
+    assert course.install(tmp_path) == []
+    lesson = min(tmp_path.glob("*.ipynb"))
+    lesson.write_text("my work")
+    (tmp_path / "playlist.ll").unlink()
+    assert course.install(tmp_path) == [lesson.relative_to(tmp_path)]
+    assert lesson.read_text() == "my work"
+    assert (tmp_path / "playlist.ll").read_bytes() == PLAYLIST.read_bytes()
