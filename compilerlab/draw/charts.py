@@ -7,6 +7,7 @@ from io import BytesIO
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
 
 # Hatching tells the series apart where colour does not.
@@ -30,7 +31,8 @@ class Chart(Figure):
 
 def runtime_calls(subject: Module | Function) -> Counter[str]:
     functions = [subject] if isinstance(subject, Function) else subject
-    return Counter(i.opcode.name for f in functions for i in f.instructions() if "runtime" in i.opcode.traits)
+    opcodes = (instruction.opcode for function in functions for instruction in function.instructions())
+    return Counter(dict(Counter(opcode.name for opcode in opcodes if op.is_counting(opcode)).most_common()))
 
 
 def bar_chart(series: Mapping[str, Mapping[str, float]], quantity: str) -> Chart:

@@ -154,3 +154,8 @@ ASM_BR = define("asm_br", "callee any*", "callee", USER, "Assembly code that may
 # fmt: on
 
 CALLS = frozenset({CALL, INVOKE, ASM_BR})
+
+
+def is_counting(opcode: Opcode) -> bool:
+    """Whether it costs a call into the runtime. The two markers only restrain the optimizer."""
+    return "runtime" in opcode.traits and opcode not in (KEEP_ALIVE, KEEP_RESULT)

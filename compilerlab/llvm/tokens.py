@@ -11,8 +11,8 @@ HOLE = "?"
 _TOKEN = re.compile(
     r"""((?:\s+|;[^\n]*)*+)
         ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
-        | [-\w$.+]+:?               # a keyword or a number; with its colon, a label
         | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
+        | [-\w$.+]+:?               # a keyword or a number; with its colon, a label
         | .|\Z )""",
     re.VERBOSE | re.ASCII,
 )

@@ -39,6 +39,7 @@ class _FunctionWriter:
         self.function = function
         self.needed = needed
         self.names = _names(function)
+        self.positions = {block: number for number, block in enumerate(function.blocks)}
 
     def text(self) -> str:
         function = self.function
@@ -69,7 +70,8 @@ class _FunctionWriter:
                     "say; put a block on one of the two edges",
                     argument.block.location,
                 )
-        listed = ", ".join(f"[ {self.value(value)}, {self.names[b]} ]" for b, value in argument.inputs())
+        in_order = sorted(argument.inputs(), key=lambda given: self.positions[given[0]])
+        listed = ", ".join(f"[ {self.value(value)}, {self.names[block]} ]" for block, value in in_order)
         flags = f"{argument.attrs['llvm']} " if "llvm" in argument.attrs else ""
         text = f"phi {flags}{write_type(argument.type)} {listed}{_attachments(argument.attrs)}"
         return f"  {self.names[argument]} = {text}"

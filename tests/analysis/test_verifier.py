@@ -42,4 +42,4 @@ def test_a_fault_of_dominance_shows_the_path_that_misses_the_definition():
 
 
 def test_unreachable_code_may_use_anything():
-    assert len(function("ret\ndead:\n%a = retain %b\n%b = retain %a\nbr dead").blocks) == 2
+    assert len(function("ret\ndead:\n%a: ptr = retain %b\n%b = retain %a\nbr dead").blocks) == 2

@@ -17,6 +17,11 @@ from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "screenshots"
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+SETTINGS = {
+    # Lab otherwise takes cells that are out of view off the page, where a test cannot find them.
+    "notebook-extension/tracker": '{"windowingMode": "none"}',
+    "apputils-extension/notification": '{"fetchNews": "false"}',
+}
 OFFLINE = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
@@ -66,10 +71,10 @@ def server(tmp_path_factory):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    settings = home / "config" / "lab" / "user-settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
-    # Lab otherwise takes cells that are out of view off the page, where a test cannot find them.
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    for name, text in SETTINGS.items():
+        path = home / "config" / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
     environment = os.environ | {f"JUPYTER_{kind}_DIR": str(home / kind.lower()) for kind in ("CONFIG", "RUNTIME")}
     flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser", *OFFLINE]
     command = [sys.executable, "-m", "compilerlab", "lab", home / "my course", "--", *flags]

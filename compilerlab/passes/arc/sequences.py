@@ -97,4 +97,4 @@ def _insert_calls(rewriter: Rewriter, group: Group) -> list[Instruction]:
         (op.RETAIN, group.retain_points, {"nounwind": True, "tail": True}),
         (op.RELEASE, group.release_points, marks),
     ]
-    return [rewriter.insert(opcode, group.root, point, **attrs) for opcode, points, attrs in plan for point in points]
+    return [rewriter.insert(opcode, group.root, at, (), **attrs) for opcode, points, attrs in plan for at in points]
