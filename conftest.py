@@ -6,6 +6,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("tests.support")
+
 PROGRAMS = {"llvm": ("opt-19", "clang-19"), "browser": ("chromium",)}
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)

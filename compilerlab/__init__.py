@@ -3,10 +3,41 @@
 import sys
 from typing import Any
 
-from compilerlab.api import chart, load, optimize, parse, parse_llvm, save, step, trace
+from compilerlab.api import (
+    chart,
+    chart_counts,
+    chart_lines,
+    cleanup_workbench,
+    compile,
+    load,
+    optimize,
+    parse,
+    parse_llvm,
+    run,
+    save,
+    step,
+    trace,
+    trace_lowering,
+)
 from compilerlab.errors import Error
 
-__all__ = ["Error", "chart", "load", "optimize", "parse", "parse_llvm", "save", "step", "trace"]
+__all__ = [
+    "Error",
+    "chart",
+    "chart_counts",
+    "chart_lines",
+    "cleanup_workbench",
+    "compile",
+    "load",
+    "optimize",
+    "parse",
+    "parse_llvm",
+    "run",
+    "save",
+    "step",
+    "trace",
+    "trace_lowering",
+]
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -2,34 +2,47 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from compilerlab import files
+from compilerlab.analysis.calls import reachable_from
 from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
 from compilerlab.passes.pipeline import Passes, resolve, run_passes, trace_passes
+from compilerlab.runtime import Run, World
+from compilerlab.runtime.machine import MAX_STEPS
 from compilerlab.tracing import Narrator, Trace
 
 # Jupyter and matplotlib are slow to import, so the verbs that need them do that on first use.
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from compilerlab.widgets import Player
+    from compilerlab.widgets import CleanupWorkbench, Player
 
 Code = TypeVar("Code", Module, Function)
 
 
-def load(path: str | PathLike[str]) -> Module:
-    """Read and verify a `.ll` or `.ir` file.
+def load(path: str | PathLike[str], cleanups: str = "inline") -> Module:
+    """Read and verify a `.ll`, `.ir` or `.mini` file. `cleanups` is as for `compile`.
 
     >>> load("notebooks/playlist.ll")["last"]
     @last
     """
-    return files.load(Path(path))
+    return files.load(Path(path), cleanups)
+
+
+def compile(source: str, cleanups: str = "inline") -> Module:
+    """Compile a Mini program. `cleanups` is "inline", Swift's way, or "shared", Clang's.
+
+    >>> compile("func main() { print(1) }")
+    <module of @main>
+    """
+    return files.read(files.source("<text>", source), files.mini_reader(cleanups))
 
 
 def parse(text: str) -> Module:
@@ -89,30 +102,97 @@ def trace(code: Module | Function, passes: Passes = "arc") -> Trace:
     return trace_passes(one_function(code), resolve(passes))
 
 
-def step(subject: Module | Function | Trace, passes: Passes = "arc") -> Player:
-    """The player, on what some passes do to one function, or on any trace.
+def trace_lowering(code: Module | Function, cleanups: str = "inline") -> Trace:
+    """How a function that came from Mini is lowered, with its source, its cleanup stack and its CFG.
+
+    >>> trace_lowering(compile("func main() { defer { print(1) } }"), "shared").steps[2].text
+    'Push `defer on line 1`, Active: every way out must now run it.'
+    """
+    from compilerlab.mini.lowering.functions import trace_function
+
+    return trace_function(one_function(code), cleanups)
+
+
+def run(
+    code: Module | Function,
+    arguments: Sequence[object] | None = None,
+    *,
+    world: World | None = None,
+    max_steps: int = MAX_STEPS,
+) -> Run:
+    """Run a function, or a module's `main`. A fault of the program is reported in the result, not raised.
+
+    >>> run(compile("func half(n: Int) -> Int { return n / 2 }")["half"], [9]).result
+    4
+    """
+    function = one_function(code["main"] if isinstance(code, Module) else code)
+    for needed in reachable_from(function):
+        verify(needed)
+    return Run(function, arguments, world, max_steps)
+
+
+def step(subject: Module | Function | Trace | Run, passes: Passes = "arc") -> Player:
+    """The player, on what some passes do to one function, on a run, or on any trace.
 
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")
     """
     from compilerlab.widgets import Player
 
+    if isinstance(subject, Run):
+        return Player(subject.watched().trace)
     return Player(subject if isinstance(subject, Trace) else trace(subject, passes))
 
 
-def chart(**stages: Module | Function) -> Figure:
-    """A bar chart of the runtime calls in each of some modules or functions.
+def chart(**stages: Module | Function | Run) -> Figure:
+    """A bar chart of the counting operations in each of some modules or functions, or executed by some runs.
 
     >>> module = load("notebooks/playlist.ll")
     >>> figure = chart(before=module, after=optimize(module))
     """
-    from compilerlab.draw.charts import bar_chart, runtime_calls
+    from compilerlab.draw.charts import bar_chart, executed, runtime_calls
 
     if not stages:
         raise Error("name what to chart, as in `cl.chart(before=module, after=better)`")
-    for stage in stages.values():
-        module_of(stage)
-    return bar_chart({name: runtime_calls(stage) for name, stage in stages.items()}, "calls in the code")
+    runs = {name: executed(stage) for name, stage in stages.items() if isinstance(stage, Run)}
+    if len(runs) == len(stages):
+        return bar_chart(runs, "executed")
+    code = {name: stage if isinstance(stage, Function) else module_of(stage) for name, stage in stages.items()}
+    return bar_chart({name: runtime_calls(stage) for name, stage in code.items()}, "calls in the code")
+
+
+def chart_counts(run: Run) -> Figure:
+    """Each object's count over the steps of a run.
+
+    >>> figure = chart_counts(run(compile("class C { }\\nfunc main() { let a = C(); let b = a }")))
+    """
+    from compilerlab.draw.charts import count_chart
+
+    if not isinstance(run, Run):
+        raise Error(f"expected the result of `cl.run`, but was given {type(run).__name__}")
+    watcher = run.watched()
+    return count_chart({str(ref): changes for ref, changes in watcher.history.items()}, len(watcher.trace.steps))
+
+
+def chart_lines(series: Mapping[str, Mapping[float, float]], across: str = "", up: str = "") -> Figure:
+    """A line for each series of points, with labels for the two axes.
+
+    >>> figure = chart_lines({"squares": {1: 1, 2: 4, 3: 9}}, "side", "area")
+    """
+    from compilerlab.draw.charts import line_chart
+
+    return line_chart(series, across, up)
+
+
+def cleanup_workbench(cleanups: str = "inline") -> CleanupWorkbench:
+    """A cleanup stack to drive by hand, under either strategy.
+
+    >>> bench = cleanup_workbench()
+    >>> bench.push("close the file")
+    """
+    from compilerlab.widgets import CleanupWorkbench
+
+    return CleanupWorkbench(cleanups)
 
 
 def module_of(code: object) -> Module:

@@ -11,11 +11,16 @@ from collections import Counter
 from pathlib import Path
 
 from compilerlab import course, files
+from compilerlab.api import one_function
+from compilerlab.cleanups import STRATEGIES
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.passes.pipeline import PASSES, resolve, run_passes
+from compilerlab.runtime import Run
+from compilerlab.runtime.machine import MAX_STEPS
 from compilerlab.tracing import Narrator, Trace
 
+AT_FAULT = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -43,7 +48,7 @@ def main(argv: list[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="compilerlab", description="See how compilers manage object lifetimes.")
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
-    file_help = f"a {' or '.join(files.READERS)} file"
+    file_help = "a .ll, .ir or .mini file"
 
     lab = commands.add_parser("lab", help="open the course in JupyterLab", usage="%(prog)s [DIR] [-- JUPYTER ARGS]")
     lab.add_argument(
@@ -64,11 +69,23 @@ def _parser() -> argparse.ArgumentParser:
     opt.add_argument("--explain", action="store_true", help="report why each retain and release stayed or went")
     opt.set_defaults(command=_opt)
 
+    run = commands.add_parser("run", help="run a file's `main`, and report leaks and other faults")
+    run.add_argument("file", type=Path, help=file_help)
+    run.add_argument("-p", "--passes", default="", metavar="A,B", help="passes to run first")
+    run.add_argument("-f", "--function", default="main", metavar="F", help="run this one, on made-up arguments")
+    run.add_argument("--max-steps", type=int, default=MAX_STEPS, metavar="N", help="stop after (default: %(default)s)")
+    run.add_argument("--stats", action="store_true", help="report how often each opcode ran")
+    run.set_defaults(command=_run)
+
     draw = commands.add_parser("draw", help="draw a function's control-flow graph")
     draw.add_argument("file", type=Path, help=file_help)
     draw.add_argument("-f", "--function", metavar="F", help="which one (default: the first)")
     draw.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.svg", help="where the picture goes")
     draw.set_defaults(command=_draw)
+    for command in (opt, run, draw):
+        command.add_argument(
+            "--cleanups", choices=STRATEGIES, default="inline", help="for Mini: Swift's way (the default) or Clang's"
+        )
     return parser
 
 
@@ -80,7 +97,7 @@ def _lab(arguments: argparse.Namespace) -> int:
 
 
 def _opt(arguments: argparse.Namespace) -> int:
-    passes, module = resolve(arguments.passes), files.load(arguments.file)
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
     narrators: dict[Function, Narrator] = {}
 
     def narrator_for(function: Function) -> Narrator:
@@ -106,12 +123,27 @@ def _opt(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _run(arguments: argparse.Namespace) -> int:
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
+    function = one_function(module[arguments.function])
+    run_passes(module, passes, lambda _: Narrator())
+
+    def write(text: str) -> None:
+        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+
+    run = Run(function, max_steps=arguments.max_steps, on_print=write)
+    sys.stdout.flush()
+    report = [f"{count:10} {name}" for name, count in run.counts.items()] * arguments.stats
+    sys.stderr.writelines(f"{line}\n" for line in (*report, *run.faults))
+    return AT_FAULT if run.faults else 0
+
+
 def _draw(arguments: argparse.Namespace) -> int:
     from compilerlab.draw.cfg import whole_cfg
 
     if arguments.output.suffix.lower() not in (".svg", ""):
         raise Error(f"diagrams are drawn as SVG, so the name {arguments.output} should end in .svg")
-    module = files.load(arguments.file)
+    module = files.load(arguments.file, arguments.cleanups)
     functions = [module[arguments.function]] if arguments.function else list(module)
     if not functions:
         raise Error(f"{arguments.file} defines no function to draw")

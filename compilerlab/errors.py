@@ -15,6 +15,7 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    is_mini: bool = False
 
     @cached_property
     def line_ends(self) -> list[int]:
@@ -26,6 +27,7 @@ class Location(NamedTuple):
 
     source: Source
     offset: int
+    inlined_at: "Location | None" = None  # The call that this code was copied in place of.
 
     @property
     def line(self) -> int:
@@ -36,7 +38,8 @@ class Location(NamedTuple):
         return self.offset - self.source.text.rfind("\n", 0, self.offset)
 
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        place = f"{self.source.name}:{self.line}:{self.column}"
+        return f"{place} (inlined at {self.inlined_at})" if self.inlined_at else place
 
     def excerpt(self) -> str:
         """The line, cut to fit a terminal, with a caret under this character."""
@@ -65,6 +68,10 @@ class Error(Exception):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback: the fault is in the input, not in our frames."""
         return str(self).splitlines()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def suggestion(word: str, choices: list[str]) -> str:

@@ -21,7 +21,22 @@ CLANG_COMMAND = (
     "clang -target arm64-apple-macos13 -fobjc-arc -fblocks -O1 -mllvm -enable-objc-arc-opts=false "
     "-fno-discard-value-names -S -emit-llvm"
 )
-READERS: dict[str, Callable[[Source], Module]] = {".ll": read_module, ".ir": parse_module}
+
+
+def mini_reader(cleanups: str) -> Callable[[Source], Module]:
+    def reader(text: Source) -> Module:
+        from compilerlab.mini.lowering.functions import compile_source  # Lark is slow to import.
+
+        return compile_source(text, cleanups)
+
+    return reader
+
+
+READERS: dict[str, Callable[[Source], Module]] = {
+    ".ll": read_module,
+    ".ir": parse_module,
+    ".mini": mini_reader("inline"),
+}
 WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str}
 
 _BITCODE = "LLVM bitcode; turn it into text with `llvm-dis`"
@@ -66,13 +81,13 @@ def read(text: Source, reader: Callable[[Source], Module]) -> Module:
     return module
 
 
-def load(path: Path) -> Module:
+def load(path: Path, cleanups: str = "inline") -> Module:
     suffix = path.suffix.lower()
     if suffix in _BY_SUFFIX:
         raise Error(f"{path} is {_BY_SUFFIX[suffix]}")
     if suffix not in READERS:
-        raise Error(f"cannot tell what {path} holds: its name must end in {' or '.join(READERS)}")
-    return read(read_source(path), READERS[suffix])
+        raise Error(f"cannot tell what {path} holds: its name must end in {', '.join(READERS)}")
+    return read(read_source(path), mini_reader(cleanups) if suffix == ".mini" else READERS[suffix])
 
 
 def save(module: Module, path: Path) -> None:

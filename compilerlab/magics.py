@@ -1,5 +1,6 @@
 """What compilerlab adds to IPython: diagrams for functions and modules, and the cell magics."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,8 @@ from compilerlab.draw import pages
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function, Module
 
-_SUFFIXES = {"ir": ".ir", "llvm": ".ll"}
+_SUFFIXES = {"ir": ".ir", "llvm": ".ll", "mini": ".mini"}
+_CLEANUPS = re.compile(r"--cleanups[= ]+(\S+)")
 
 
 def register(shell: Any) -> None:
@@ -22,11 +24,13 @@ def register(shell: Any) -> None:
 
 def _magic(shell: Any, name: str, suffix: str) -> Callable[[str, str], Module]:
     def magic(line: str, cell: str) -> Module:
-        variable = line.strip()
+        variable, reader = line.strip(), files.READERS[suffix]
+        if name == "mini" and (option := _CLEANUPS.search(variable)):
+            variable, reader = _CLEANUPS.sub("", variable).strip(), files.mini_reader(option[1])
         if variable and not variable.isidentifier():
             raise Error(f"`%%{name}` takes one Python name to keep the module in, as in `%%{name} module`")
         # The magic's own line is put back, so that an error's line number is the cell's.
-        module = files.read(files.source("<cell>", "\n" + cell), files.READERS[suffix])
+        module = files.read(files.source("<cell>", "\n" + cell), reader)
         if variable:
             shell.user_ns[variable] = module
         return module

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any, NamedTuple
 
+from compilerlab.errors import Location
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
@@ -116,6 +117,27 @@ class Table(NamedTuple):
     rows: tuple[Row, ...]
 
 
+class Node(NamedTuple):
+    name: str
+    lines: tuple[str, ...] = ()
+    style: str = ""  # "lit", or nothing
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    label: str = ""
+    dashed: bool = False
+
+
+class Graph(NamedTuple):
+    """State that is best seen as boxes and arrows, such as a heap or a tree."""
+
+    title: str
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+
+
 class Step(NamedTuple):
     """One moment. `position` counts the edits made so far, and `about` is the value that it concerns."""
 
@@ -126,6 +148,8 @@ class Step(NamedTuple):
     about: Value | None = None
     table: Callable[[], Table] | None = None
     move: Move | None = None
+    source: Location | None = None  # The line of source to show.
+    graph: Callable[[], Graph] | None = None
 
     @property
     def text(self) -> str:
@@ -161,6 +185,8 @@ class Narrator:
         about: Value | None = None,
         table: Callable[[], Table] | None = None,
         move: Move | None = None,
+        source: Location | None = None,
+        graph: Callable[[], Graph] | None = None,
     ) -> None:
         """Report a step, after making its edits."""
 
@@ -192,9 +218,11 @@ class Trace(Narrator):
         about: Value | None = None,
         table: Callable[[], Table] | None = None,
         move: Move | None = None,
+        source: Location | None = None,
+        graph: Callable[[], Graph] | None = None,
     ) -> None:
         str(sentence)
-        self.steps.append(Step(self._phase, sentence, self.journal.position, at, about, table, move))
+        self.steps.append(Step(self._phase, sentence, self.journal.position, at, about, table, move, source, graph))
 
     def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
         str(reason)

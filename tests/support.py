@@ -1,18 +1,23 @@
 """Helpers that several test files share."""
 
 import difflib
+from collections import Counter
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
 import compilerlab as cl
+from compilerlab.analysis.verifier import verify
+from compilerlab.ir import Function
 from compilerlab.llvm.writer import write_module
 from tests.oracle import compare
 
 ROOT = Path(__file__).parent.parent
 PLAYLIST = ROOT / "notebooks" / "playlist.ll"
 PROGRAMS = ROOT / "tests" / "programs"
+TOUR = PROGRAMS / "tour.mini"
+STRATEGIES = ("inline", "shared")
 
 DECLARATIONS = """
 declare @use(ptr)
@@ -52,3 +57,22 @@ def assert_agrees_with_llvm(text, passes="arc"):
     for name in expected:
         difference = difflib.unified_diff(expected[name].splitlines(), actual[name].splitlines(), lineterm="")
         assert actual[name] == expected[name], "\n".join([name, *difference])
+
+
+def output_of(code, *arguments, **options):
+    """What a program prints, as words. It must have no fault."""
+    run = cl.run(code, *arguments, **options)
+    assert run.faults == []
+    return " ".join(run.output.split())
+
+
+def checked(module, passes):
+    """The module after some passes, verified."""
+    better = cl.optimize(module, passes)
+    verify(better)
+    return better
+
+
+def opcodes_in(code):
+    functions = [code] if isinstance(code, Function) else code
+    return Counter(instruction.opcode.name for f in functions for instruction in f.instructions())

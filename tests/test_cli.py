@@ -2,7 +2,7 @@ import pytest
 
 from compilerlab import course, files
 from compilerlab.cli import main
-from tests.support import PLAYLIST
+from tests.support import PLAYLIST, TOUR
 
 PAIR = "; café\nfunc @f(%x: ptr) {\n\tretain %x\n\trelease %x\n\tret\n}\n"
 EMPTIED = "func @f(%x: ptr) {\nentry:\n  ret\n}\n"
@@ -93,3 +93,19 @@ def test_the_course_never_replaces_a_learners_file(tmp_path):
     assert course.install(tmp_path) == [lesson.relative_to(tmp_path)]
     assert lesson.read_text() == "my work"
     assert (tmp_path / "playlist.ll").read_bytes() == PLAYLIST.read_bytes()
+
+
+@pytest.mark.parametrize("flags", [[], ["--cleanups", "shared", "-p", "arc"]])
+def test_run_prints_only_the_programs_output(flags, capfd):
+    assert main(["run", str(TOUR), "--stats", *flags]) == 0
+    out, err = capfd.readouterr()
+    assert out == TOUR.with_suffix(".out").read_text()
+    assert "alloc_object" in err
+
+
+def test_run_reports_a_fault_with_status_1(tmp_path, capfd):
+    (path := tmp_path / "é 1.mini").write_bytes("\ufefffunc main() {\r\n\tprint(1)\r\n\tprint(1 / 0)\r\n}".encode())
+    assert main(["run", str(path)]) == 1
+    out, err = capfd.readouterr()
+    assert out == "1\n"
+    assert err.startswith(f"trap: division by zero\nstopped at {path}:3:10")

@@ -35,6 +35,11 @@ def reverse_postorder(function: Function) -> list[Block]:
     return postorder([function.entry], lambda block: block.successors)[::-1]
 
 
+def unreachable_blocks(function: Function) -> list[Block]:
+    reachable = set(reverse_postorder(function))
+    return [block for block in function.blocks if block not in reachable]
+
+
 def shortest_path(start: N, goal: N, successors: Callable[[N], Iterable[N]]) -> list[N]:
     """The nodes of a shortest path, both ends included. Empty if there is none."""
     parents = {start: start}

@@ -2,25 +2,30 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from compilerlab.errors import counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.results import numbered_part
 from compilerlab.ir.types import (
     BOOL,
     TOKEN,
     VOID,
     Address,
+    Compound,
     Integer,
     Pointer,
     Signature,
     Type,
     fits,
-    is_pointer,
+    is_counted,
+    parts_of,
 )
 from compilerlab.ir.values import Literal, Value
 
 _WORDS: dict[str, tuple[str, Callable[[Type], bool]]] = {
     "any": ("a value", lambda type: type != VOID),
-    "ref": ("a reference", lambda type: is_pointer(type) and not isinstance(type, Address)),
+    "ref": ("a reference", is_counted),
+    "unowned": ("an unowned reference", lambda type: bool(parts_of(type, "unowned"))),
     "addr": ("an address", lambda type: isinstance(type, (Pointer, Address))),
     "int": ("an integer", lambda type: isinstance(type, Integer)),
     "bool": ("an i1", lambda type: type == BOOL),
@@ -45,7 +50,7 @@ def _operands(instruction: Instruction) -> Iterator[str]:
     fewest = len(takes) - (ending in ("*", "?"))
     if len(operands) < fewest or (len(operands) > len(takes) and ending != "*"):
         bound = "at least " if ending == "*" else "at most " if ending == "?" else ""
-        wanted = _count(fewest if ending == "*" else len(takes), "operand")
+        wanted = counted(fewest if ending == "*" else len(takes), "operand")
         yield f"`{name}` takes {bound}{wanted}, but has {len(operands)}"
         return
     for index, operand in enumerate(operands):
@@ -61,6 +66,8 @@ def _variant(instruction: Instruction) -> Iterator[str]:
     opcode, variant = instruction.opcode, instruction.variant
     if variant and not opcode.variants:
         yield f"`{opcode}` has no variants, so `.{variant}` means nothing"
+    elif opcode.variants == ("*",) and not variant:
+        yield f"`{opcode}` must say which, as in `{opcode}.{'name' if opcode.gives == 'stated' else 0}`"
     elif opcode.variants and variant not in opcode.variants and opcode.variants != ("*",):
         yield f"`{opcode}` must be one of " + ", ".join(f"`{opcode}.{name}`" for name in opcode.variants)
 
@@ -69,8 +76,10 @@ def _result(instruction: Instruction) -> Iterator[str]:
     opcode, type, implied = instruction.opcode, instruction.type, instruction.implied_type()
     untyped_memory = opcode.gives == "pointee" and isinstance(instruction.operands[0].type, Pointer)
     any_address_space = isinstance(type, Pointer) and isinstance(implied, Pointer)
-    if opcode is op.ALLOC_STACK and len(instruction.types) != 1:
-        yield "`alloc_stack` must say what the slot holds, as in `alloc_stack<ptr>`"
+    if "typed" in opcode.traits and len(instruction.types) != 1:
+        yield f"`{opcode}` takes one type, as in `{opcode}<ptr>`"
+    elif implied is None and opcode.gives in ("part", "contents"):
+        yield f"{_typed(instruction.operands[0])}, which has no {opcode.gives} {instruction.variant}".rstrip()
     elif instruction.name and type == VOID:
         if implied is None:
             yield f"the type of {instruction.spelling} must be stated, as in `{instruction.spelling}: ptr =`"
@@ -83,13 +92,15 @@ def _result(instruction: Instruction) -> Iterator[str]:
 def _special_rules(instruction: Instruction) -> Iterator[str]:
     """What a row cannot say, because it relates the operands to each other or to the function."""
     opcode, operands = instruction.opcode, instruction.operands
-    if opcode in op.CALLS:
-        callee = operands[0]
-        if isinstance(callee.type, Signature) and "recast" not in instruction.attrs:
-            wanted = [parameter.type for parameter in callee.type.parameters]
-            given = operands[1 : len(wanted) + 1] if callee.type.variadic else operands[1:]
-            yield from _passed(given, wanted, callee.spelling)
-    elif opcode is op.STORE:
+    if opcode in op.APPLICATIONS or opcode is op.SPECIALIZE:
+        yield from _application(instruction)
+    elif opcode in (op.STRUCT, op.ENUM, op.INJECT, op.SWITCH_ENUM):
+        yield from _aggregate(instruction)
+    elif opcode is op.ALLOC_OBJECT and operands and isinstance(deinit := operands[0].type, Signature):
+        yield from _passed([instruction], [parameter.type for parameter in deinit.parameters], operands[0].spelling)
+    elif opcode is op.THROW and not instruction.block.function.type.throws:
+        yield f"{instruction.block.function.spelling} must be marked `throws` to throw"
+    elif opcode in (op.STORE, op.ASSIGN):
         value, address = operands
         if isinstance(address.type, Address) and not fits(value.type, address.type.pointee):
             yield f"{address.spelling} holds {address.type.pointee}, but {_typed(value)}"
@@ -106,10 +117,43 @@ def _special_rules(instruction: Instruction) -> Iterator[str]:
             yield "the cases of a `switch` must be literals, all different"
 
 
+def _application(instruction: Instruction) -> Iterator[str]:
+    callee, *given = instruction.operands
+    if not isinstance(callee.type, Signature) or "recast" in instruction.attrs:
+        if instruction.opcode not in op.CALLS:
+            yield f"`{instruction.opcode}` needs a function's whole type, but {_typed(callee)}"
+    elif len(instruction.types) != len(callee.type.generics):
+        wanted_types = counted(len(callee.type.generics), "type argument")
+        yield f"{callee.spelling} takes {wanted_types}, but is given {len(instruction.types)}"
+    else:
+        wanted = [parameter.type for parameter in callee.type.applied(instruction.types).parameters]
+        if instruction.opcode not in op.CALLS:
+            wanted = wanted[max(0, len(wanted) - len(given)) :]
+        yield from _passed(given[: len(wanted)] if callee.type.variadic else given, wanted, callee.spelling)
+
+
+def _aggregate(instruction: Instruction) -> Iterator[str]:
+    opcode, operands = instruction.opcode, instruction.operands
+    type = instruction.type if opcode in (op.STRUCT, op.ENUM) else operands[0].type
+    type = type.pointee if isinstance(type, Address) else type
+    constructor = "struct" if opcode is op.STRUCT else "enum"
+    if not isinstance(type, Compound) or type.constructor != constructor:
+        yield f"`{opcode}` works on a type such as `{constructor}.Name<i64, ptr>`, not on {type}"
+    elif opcode is op.STRUCT:
+        yield from _passed(operands, type.parts, str(type))
+    elif opcode is op.SWITCH_ENUM:
+        if len(instruction.successors) != len(type.parts):
+            yield f"{type} has {counted(len(type.parts), 'case')}, and `switch_enum` needs an edge for each"
+    elif (payload := numbered_part(type, instruction.variant)) is None:
+        yield f"{type} has no case {instruction.variant}"
+    elif opcode is op.ENUM:
+        yield from _passed(operands, [payload] * (payload != VOID), f"case {instruction.variant} of {type}")
+
+
 def _edges(instruction: Instruction) -> Iterator[str]:
     wanted, edges = instruction.opcode.edges or 0, instruction.successors
     if wanted not in (op.MANY, len(edges)):
-        yield f"`{instruction.opcode}` leads to {_count(wanted, 'block')}, but this one names {len(edges)}"
+        yield f"`{instruction.opcode}` leads to {counted(wanted, 'block')}, but this one names {len(edges)}"
     for block, arguments in edges:
         if block.function is not instruction.block.function or not block.placed:
             yield f"block `{block}` is not in this function"
@@ -121,7 +165,7 @@ def _edges(instruction: Instruction) -> Iterator[str]:
 
 def _passed(values: Sequence[Value], types: Sequence[Type], receiver: str) -> Iterator[str]:
     if len(values) != len(types):
-        yield f"{receiver} takes {_count(len(types), 'argument')}, but is given {len(values)}"
+        yield f"{receiver} takes {counted(len(types), 'argument')}, but is given {len(values)}"
         return
     for number, (value, type) in enumerate(zip(values, types, strict=True), 1):
         if not fits(value.type, type):
@@ -130,7 +174,3 @@ def _passed(values: Sequence[Value], types: Sequence[Type], receiver: str) -> It
 
 def _typed(value: Value) -> str:
     return f"{value.spelling} is {value.type}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import shortest_path
 from compilerlab.analysis.typecheck import check_types
+from compilerlab.analysis.uses import is_a
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
@@ -93,8 +94,8 @@ def _dominance(user: Instruction, defined: set[Value], dominators: Dominators) -
 
 
 def _exists_on_first_edge_only(value: Value) -> bool:
-    """A call that throws has no result."""
-    return isinstance(value, Instruction) and value.opcode is op.INVOKE and bool(value.successors)
+    """A call that throws has no result, and nor has a cast or a lookup that fails."""
+    return is_a(value, op.INVOKE, op.CAST_BR, op.METHOD_BR) and bool(value.successors)
 
 
 def _is_available(value: Argument | Instruction, block: Block, dominators: Dominators) -> bool:

@@ -1,7 +1,7 @@
 """Charts, made with matplotlib. Each is an ordinary `Figure`, so it can be restyled or saved."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 
 from matplotlib.figure import Figure
@@ -9,7 +9,9 @@ from matplotlib.ticker import MaxNLocator
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
+from compilerlab.runtime import Run
 
+_MOST_OBJECTS = 12
 # Hatching tells the series apart where colour does not.
 _STYLES = [
     ("#9db7d5", ""),
@@ -33,6 +35,44 @@ def runtime_calls(subject: Module | Function) -> Counter[str]:
     functions = [subject] if isinstance(subject, Function) else subject
     opcodes = (instruction.opcode for function in functions for instruction in function.instructions())
     return Counter(dict(Counter(opcode.name for opcode in opcodes if op.is_counting(opcode)).most_common()))
+
+
+def executed(run: Run) -> dict[str, int]:
+    opcodes = [op.OPCODES[name] for name in run.counts]
+    return {o.name: run.counts[o.name] for o in opcodes if op.is_counting(o) or o in op.ALLOCATIONS}
+
+
+def count_chart(history: Mapping[str, Sequence[tuple[int, int]]], steps: int) -> Chart:
+    """A strip for each object, so that equal counts cannot hide one another. A cross marks its death."""
+    shown = list(history.items())[:_MOST_OBJECTS] or [("no objects", [(0, 0)])]
+    chart = Chart(figsize=(7, 0.9 + 0.6 * len(shown)), layout="constrained")
+    strips = chart.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
+    for axes, (name, changes) in zip(strips, shown, strict=True):
+        times, counts = zip(*changes, *[(steps, changes[-1][1])] * bool(changes[-1][1]), strict=True)
+        axes.fill_between(times, counts, step="post", color=_STYLES[0][0])
+        axes.step(times, counts, where="post", color=_STYLES[1][0])
+        if not counts[-1]:
+            axes.plot(times[-1], 0, "x", color="#b4232c", clip_on=False)
+        axes.set_ylabel(literal(name), rotation=0, ha="right", va="center")
+        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+        axes.spines[["top", "right"]].set_visible(False)
+    strips[-1].set(xlabel="step", xlim=(0, steps), ylim=(0, None))
+    more = f" (the first {_MOST_OBJECTS} of {len(history):,})" if len(history) > _MOST_OBJECTS else ""
+    chart.suptitle(f"Each object's count{more}", fontsize="medium")
+    return chart
+
+
+def line_chart(series: Mapping[str, Mapping[float, float]], across: str, up: str) -> Chart:
+    chart = Chart(figsize=(7, 3.6), layout="constrained")
+    axes = chart.subplots()
+    for index, (name, points) in enumerate(series.items()):
+        colour, marker = _STYLES[(index + 1) % len(_STYLES)][0], "os^Dvx"[index % 6]
+        axes.plot(list(points), list(points.values()), color=colour, marker=marker, label=literal(name))
+    axes.set(xlabel=literal(across), ylabel=literal(up), ylim=(0, None))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    return chart
 
 
 def bar_chart(series: Mapping[str, Mapping[str, float]], quantity: str) -> Chart:

@@ -88,7 +88,7 @@ class Diagram:
         self.width, self.height = layout.size[0] + 2 * _PADDING + margin, layout.size[1] + 2 * _PADDING
         parts = [self._arrow(arrow, route) for arrow, route in zip(arrows, layout.routes, strict=True)]
         parts += [self._box(*placed) for placed in zip(boxes, layout.centres, sizes, strict=True)]
-        self._body = "\n".join(parts)
+        self.body = "\n".join(parts)
 
     def svg(self, marks: str = "", style: str | None = None) -> str:
         """A whole picture. It carries the light theme unless another stylesheet, or none, is given."""
@@ -99,7 +99,7 @@ class Diagram:
             f'<svg xmlns="http://www.w3.org/2000/svg" class="cl-graph" {size} role="img" '
             f'viewBox="-{_PADDING} -{_PADDING} {self.width:.0f} {self.height:.0f}" '
             f'aria-label="{escape(self.description)}">{paper if style else ""}\n'
-            f'{self._body}\n<g class="cl-marks">{marks}</g></svg>\n'
+            f'{self.body}\n<g class="cl-marks">{marks}</g></svg>\n'
         )
 
     def marks(self, marks: Iterable[tuple[str, Hashable, str]]) -> str:

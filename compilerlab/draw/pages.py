@@ -5,6 +5,7 @@ from base64 import b64encode
 from compilerlab.draw.cfg import cfg
 from compilerlab.draw.diagram import Diagram, escape
 from compilerlab.draw.theme import adaptive_stylesheet
+from compilerlab.errors import Location
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Value
@@ -12,6 +13,7 @@ from compilerlab.tracing import Table
 
 _MOST_FUNCTIONS = 6
 _MOST_ROWS = 40
+_LINES_AROUND = 3
 
 
 def prose(text: object) -> str:
@@ -39,6 +41,16 @@ def module_html(module: Module) -> str:
         more = f'Not drawn: {names}{" and more" * (len(rest) > _MOST_ROWS)}. `module["name"]` shows one.'
         page += f"<p>{prose(more)}</p>"
     return page if functions else "<p>This module defines no function.</p>"
+
+
+def source_html(location: Location) -> str:
+    """The lines around a place, with its own marked."""
+    ends, line = [0, *location.source.line_ends], location.line
+    lines = []
+    for number in range(max(1, line - _LINES_AROUND), min(len(ends) - 1, line + _LINES_AROUND) + 1):
+        text = location.source.text[ends[number - 1] : ends[number] - 1][:200].expandtabs(2)
+        lines.append(f"<mark>▶{number:3} {escape(text)}</mark>" if number == line else f" {number:3} {escape(text)}")
+    return "<pre>" + "\n".join(lines) + "</pre>"
 
 
 def table_html(table: Table, lit: object = None) -> str:

@@ -12,6 +12,9 @@ LABEL_ROOM = 120
 class Scene:
     def __init__(self, playback: Playback) -> None:
         self.playback = playback
+        # In a function that is being written from nothing, all is new, and saying so would only be noise.
+        births = playback.history.births
+        self._added = births if any(i not in births for i in playback.trace.function.instructions()) else {}
         self._drawn: tuple[Function, int] | None = None
 
     def diagram(self) -> Diagram:
@@ -20,9 +23,8 @@ class Scene:
         function = block.function if block else playback.trace.function
         moment = function, playback.trace.journal.position
         if moment != self._drawn or (focus and focus.placed and focus not in self._diagram.areas):
-            history = playback.history
             self._diagram: Diagram = cfg(
-                function, rows=history.rows, added=history.births, focus=focus, margin=LABEL_ROOM
+                function, rows=playback.history.rows, added=self._added, focus=focus, margin=LABEL_ROOM
             )
             self._drawn = moment
         return self._diagram

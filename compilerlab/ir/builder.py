@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from compilerlab.errors import Error, Location, suggestion
-from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.opcodes import OPCODES, Opcode
@@ -78,18 +77,6 @@ class Builder:
         if instruction.type != VOID:
             instruction.name = "t" if name is None else name
         return self.block.insert(instruction, self.before)
-
-
-def split_edge(terminator: Instruction, index: int, name: str) -> Block:
-    """Put a new block on one of a terminator's edges, so that code can go on that edge alone."""
-    source, edges = terminator.block, terminator.successors
-    middle = source.function.add_block(name, before=source.next)
-    builder = Builder(middle)
-    builder.location = terminator.location
-    position = {key: value for key, value in terminator.attrs.items() if key == "debug_loc"}
-    builder.emit(op.BR, to=[edges[index]]).set(**position)
-    terminator.update(successors=(*edges[:index], Edge(middle), *edges[index + 1 :]))
-    return middle
 
 
 def _type(type: Type | str) -> Type:

@@ -14,6 +14,7 @@ from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes
 
 PLACES = frozenset({"args", "hidden", "other"})
 
+_IMPURE = frozenset({"volatile", "ordered", "checked", "take"})
 _HARMLESS_BUNDLES = ("ptrauth", "kcfi")
 _READING_BUNDLES = ("funclet", "deopt")
 
@@ -67,4 +68,4 @@ def is_removable(instruction: Instruction) -> bool:
         returns = promised(instruction, "nounwind") and promised(instruction, "willreturn")
         removable = promised(instruction, "allocates") or promised(instruction, "pure")
         return bool(removable or (returns and not writes(instruction)))
-    return ("pure" in opcode.traits or "pure" in attrs) and "volatile" not in attrs and "ordered" not in attrs
+    return ("pure" in opcode.traits or "pure" in attrs) and _IMPURE.isdisjoint(attrs)

@@ -9,13 +9,12 @@ from compilerlab.errors import Error, Location
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.journal import Changed, Place, Placed
 from compilerlab.ir.opcodes import Opcode
-from compilerlab.ir.types import BOOL, PTR, TOKEN, VOID, Address, Signature, Type
-from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes, Value, literal
+from compilerlab.ir.results import RULES
+from compilerlab.ir.types import VOID, Type
+from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes, Text, Value, literal
 
 if TYPE_CHECKING:
     from compilerlab.ir.functions import Block
-
-_NAMED_RESULTS: dict[str, Type] = {"": VOID, "i1": BOOL, "ptr": PTR, "token": TOKEN}
 
 
 class Edge(NamedTuple):
@@ -84,7 +83,7 @@ class Instruction(Value):
     @property
     def arguments(self) -> tuple[Value, ...]:
         """The operands, less a call's callee."""
-        return self.operands[1:] if self.opcode in op.CALLS else self.operands
+        return self.operands[1:] if self.opcode in op.APPLICATIONS else self.operands
 
     def used_values(self) -> tuple[Value, ...]:
         """The operands, with the values in bundles and on edges."""
@@ -97,19 +96,8 @@ class Instruction(Value):
 
     def implied_type(self) -> Type | None:
         """The result type that the opcode table gives for these operands, if it gives one."""
-        gives = self.opcode.gives
-        if gives in _NAMED_RESULTS:
-            return _NAMED_RESULTS[gives]
-        if gives == "address":
-            return Address(self.types[0]) if self.types else None
-        if gives == "stated" or not self.operands:
-            return None
-        first = self.operands[0].type
-        if gives == "pointee":
-            return first.pointee if isinstance(first, Address) else PTR
-        if gives == "callee":
-            return first.result if isinstance(first, Signature) and "recast" not in self.attrs else None
-        return PTR if self.opcode is op.OFFSET else self.operands[-1].type
+        rule = RULES.get(self.opcode.gives)
+        return rule(self) if rule else None
 
     def update(self, **fields: Any) -> None:
         """Change any of the constructor's fields, as one edit."""
@@ -168,7 +156,7 @@ class Instruction(Value):
         for value in self.used_values():
             value.add_user(self)
             # A result can do without a name only until something refers to it.
-            if not value.name:
+            if not value.name and not isinstance(value, Text):
                 value.name = names.claim("t", value)
         for edge in self.successors:
             edge.block.branches[self] = None

@@ -2,14 +2,15 @@
 
 The parser, the printer, the verifier, the cloner and docs/opcodes.md all work from it.
 
-takes   One word for each operand: `ref`, `addr`, `int`, `bool`, `token`, `callee`, `any`, or `same`
-        (the type of the operand before). A final `*` repeats the word and `?` makes it optional.
-gives   The result's type: a type's name, `same` (that of the last operand), `pointee`, `address`,
-        `callee` (what the callee returns), `stated` (the instruction must say), or nothing.
+takes   One word for each operand: `ref`, `addr`, `int`, `bool`, `token`, `callee`, `unowned`, `any`,
+        or `same` (the type of the operand before). A final `*` repeats the word and `?` makes it optional.
+gives   The result's type: the name of a rule in `results.py`, `stated` if the instruction must say
+        it, or nothing.
 edges   How many successors a terminator has; `MANY` for any number.
 traits  `pure`: deleting it changes nothing if its result is unused. `runtime`: a call into the
         Objective-C runtime. `forwards`: its result is its first operand. `pad`: it opens a block that
-        is entered by unwinding.
+        is entered by unwinding. `typed`: it takes one type, as in `alloc_box<i64>`. `symbolic`: it is
+        there to be cloned, and the interpreter declines it.
 """
 
 from dataclasses import dataclass
@@ -103,14 +104,59 @@ COPY_WEAK = define("copy_weak", "addr addr", "", OPAQUE, "Starts the first slot 
 MOVE_WEAK = define("move_weak", "addr addr", "", OPAQUE, "Like `copy_weak`; ends the second slot.", "runtime")
 DESTROY_WEAK = define("destroy_weak", "addr", "", OPAQUE, "Ends a weak slot.", "runtime")
 
+# Unowned references
+TO_UNOWNED = define("to_unowned", "ref", "unowned", USER, "The reference as an unowned one.", "pure")
+UNOWNED_RETAIN = define("unowned_retain", "unowned", "", NONE, "Keeps an object's memory, but not its life.")
+UNOWNED_RELEASE = define("unowned_release", "unowned", "", NONE, "Undoes an `unowned_retain`.")
+RETAIN_UNOWNED = define("retain_unowned", "unowned", "referent", RETAINER,
+                        "The object, retained. It traps if the object has died.")
+
+# Allocation
+ALLOC_STACK = define("alloc_stack", "int?", "address", NONE, "Makes a slot in the function's frame.", "pure typed")
+DEALLOC_STACK = define("dealloc_stack", "addr", "", NONE, "Frees a slot early. Such slots go last in, first out.")
+STACK_SAVE = define("stack_save", "", "ptr", NONE, "Notes the top of the stack.", "pure")
+STACK_RESTORE = define("stack_restore", "ref", "", NONE, "Frees every slot made since a `stack_save`.")
+ALLOC_OBJECT = define("alloc_object", "callee?", "named", NONE,
+                      "A new object with a count of one. The operand is its deinit.", "typed")
+ALLOC_BOX = define("alloc_box", "", "box", NONE, "A counted cell, which destroys its value when it dies.", "typed")
+ALLOC_ARRAY = define("alloc_array", "int", "array", NONE, "A box with room for several values.", "typed")
+DEALLOC = define("dealloc", "ref", "", OPAQUE, "Frees an object, a box or an array without destroying its contents.")
+
 # Memory
-ALLOC_STACK = define("alloc_stack", "int?", "address", NONE, "Makes a slot in the function's frame.", "pure")
-LOAD = define("load", "addr", "pointee", USER, "Reads memory. It does not retain.", "pure")
+LOAD = define("load", "addr", "pointee", USER, "Reads memory, and with `[take]` empties it. No retain.", "pure")
 STORE = define("store", "any addr", "", USER, "Writes memory. It neither retains nor releases.")
-OFFSET = define("offset", "addr int*", "same", NONE, "The address of a field or an element.", "pure")
+ASSIGN = define("assign", "any addr", "", OPAQUE, "Stores a value, and then destroys the old one.")
+COPY_ADDR = define("copy_addr", "addr same", "", OPAQUE,
+                   "Copies from the first to the second. `[take]` moves; `[init]` says there is no old value.")
+DESTROY_ADDR = define("destroy_addr", "addr int?", "", OPAQUE, "Destroys the value, or values, in memory.")
+ZERO = define("zero", "addr int?", "", USER, "Fills one value, or several, with zeros.")
+MARK_UNINIT = define("mark_uninit", "addr", "same", USER, "The first `assign` here has no old value to destroy.")
+MARK_ESCAPE = define("mark_escape", "addr*", "", USER, "The memory must be initialized by now.")
+OFFSET = define("offset", "addr int*", "first", NONE, "The address of a later element.", "pure")
+FIELD = define("field", "ref", "stated", USER, "The address of an object's field.", "pure", variants="*")
+CONTENTS = define("contents", "ref", "contents", USER, "The address of what a box or an array holds.", "pure")
+
+# Tuples, structs and enums. The variant is the number of a part or a case.
+COPY_VALUE = define("copy_value", "any", "same", RETAINER, "Retains every reference in a value.")
+DESTROY_VALUE = define("destroy_value", "any", "", OPAQUE, "Releases every reference in a value.")
+TUPLE = define("tuple", "any*", "tuple", USER, "Puts values together.", "pure")
+STRUCT = define("struct", "any*", "named", USER, "Puts values together under a name.", "pure typed")
+ENUM = define("enum", "any?", "named", USER, "One case of an enum, with its payload.", "pure typed", variants="*")
+EXTRACT = define("extract", "any", "part", USER, "A part, or a case's payload.", "pure", variants="*")
+PART_ADDR = define("part_addr", "addr", "part", USER, "The address of a part or a payload.", "pure", variants="*")
+INJECT = define("inject", "addr", "", USER, "Sets the case of an enum in memory.", variants="*")
+
+# Classes and protocols
+CLASS_CAST = define("class_cast", "any", "named", USER, "Casts along the class hierarchy.", "typed symbolic",
+                    variants="up down")
+METHOD = define("method", "any", "named", USER, "Looks up the method `[name=...]`.", "typed symbolic",
+                variants="class super protocol generic dynamic")
+EXISTENTIAL = define("existential", "any", "named", OPAQUE, "Works on a value known only by its protocol.",
+                     "typed symbolic", variants="init project upcast downcast deinit")
+METATYPE = define("metatype", "any?", "meta", USER, "A type as a value: the operand's, if any.", "typed symbolic")
 
 # Values
-ADD = define("add", "int same", "same", NONE, "The sum.", "pure")
+ADD = define("add", "int same", "same", NONE, "The sum. Arithmetic wraps, or with `[checked]` traps.", "pure")
 SUB = define("sub", "int same", "same", NONE, "The difference.", "pure")
 MUL = define("mul", "int same", "same", NONE, "The product.", "pure")
 DIV = define("div", "int same", "same", NONE, "The signed quotient, rounded towards zero.", "pure")
@@ -124,9 +170,14 @@ SELECT = define("select", "bool any same", "same", NONE, "The second operand or 
 CAST = define("cast", "any", "stated", NONE, "The same bits as another type.", "pure")
 CONVERT = define("convert", "any", "stated", USER, "Changes a value's width or representation.", "pure",
                  variants="zext sext trunc ptrtoint inttoptr addrspacecast")
+TRAP_IF = define("trap_if", "bool", "", NONE, "Stops the program if true, with `[cause=...]`.")
+PRINT = define("print", "any", "", NONE, "Writes a number, a truth value or a string, and a newline.")
 
 # Calls and exceptions
 CALL = define("call", "callee any*", "callee", OPAQUE, "Calls a function.")
+PARTIAL_APPLY = define("partial_apply", "callee any*", "closure", USER,
+                       "A closure, which owns these values and passes them as the last arguments.")
+SPECIALIZE = define("specialize", "callee", "closure", NONE, "A generic function at the given types.", "pure")
 LANDING_PAD = define("landing_pad", "any*", "stated", NONE, "Receives an exception.", "pad")
 CLEANUP_PAD = define("cleanup_pad", "token any*", "token", USER, "Opens a funclet that cleans up.", "pad")
 CATCH_PAD = define("catch_pad", "token any*", "token", USER, "Opens a funclet that catches.", "pad")
@@ -140,10 +191,16 @@ DEBUG = define("debug", "any*", "", NONE, "Tells a debugger where a variable is.
 BR = define("br", "", "", NONE, "Jumps.", edges=1)
 COND_BR = define("cond_br", "bool", "", NONE, "Jumps to the first block if true, else the second.", edges=2)
 SWITCH = define("switch", "int same*", "", NONE, "Jumps to a case, or to the first block.", edges=MANY)
+SWITCH_ENUM = define("switch_enum", "any", "", USER, "Jumps on an enum, or one in memory: an edge a case.", edges=MANY)
+CAST_BR = define("cast_br", "any", "named", USER, "A checked cast; the second edge is for failure.",
+                 "typed symbolic", 2)
+METHOD_BR = define("method_br", "ref", "named", USER, "Looks up a method; the second edge is for none.",
+                   "typed symbolic", 2)
 RET = define("ret", "any?", "", NONE, "Returns.", edges=0)
 UNREACHABLE = define("unreachable", "", "", NONE, "Control never gets here.", edges=0)
 INVOKE = define("invoke", "callee any*", "callee", OPAQUE,
                 "Calls, then goes to the first block, or to the second if the callee throws.", edges=2)
+THROW = define("throw", "any", "", USER, "Leaves a function that `throws`, with an error.", edges=0)
 RESUME = define("resume", "any", "", USER, "Passes an exception on to the caller.", edges=0)
 CATCH_SWITCH = define("catch_switch", "token", "token", NONE,
                       "Picks a `catch_pad`. With `[unwinds]`, the first edge is for no match.", "pad", MANY)
@@ -154,8 +211,12 @@ ASM_BR = define("asm_br", "callee any*", "callee", USER, "Assembly code that may
 # fmt: on
 
 CALLS = frozenset({CALL, INVOKE, ASM_BR})
+APPLICATIONS = CALLS | {PARTIAL_APPLY}  # Written `@f(arguments)`.
+EXITS = frozenset({RET, THROW, RESUME})
+ALLOCATIONS = frozenset({ALLOC_OBJECT, ALLOC_BOX, ALLOC_ARRAY, PARTIAL_APPLY})
+_ALSO_COUNTING = {COPY_VALUE, DESTROY_VALUE, COPY_ADDR, DESTROY_ADDR, UNOWNED_RETAIN, UNOWNED_RELEASE, RETAIN_UNOWNED}
 
 
 def is_counting(opcode: Opcode) -> bool:
     """Whether it costs a call into the runtime. The two markers only restrain the optimizer."""
-    return "runtime" in opcode.traits and opcode not in (KEEP_ALIVE, KEEP_RESULT)
+    return opcode in _ALSO_COUNTING or ("runtime" in opcode.traits and opcode not in (KEEP_ALIVE, KEEP_RESULT))

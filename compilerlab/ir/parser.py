@@ -1,6 +1,7 @@
 """Reads the IR's text form, by recursive descent. Methods are named after the rules in docs/ir.md."""
 
 import re
+from collections.abc import Callable
 
 from compilerlab.errors import Source, suggestion
 from compilerlab.ir import opcodes as op
@@ -11,12 +12,15 @@ from compilerlab.ir.printer import plain_literal
 from compilerlab.ir.scanner import END, Scanner
 from compilerlab.ir.scope import Scope
 from compilerlab.ir.types import (
+    CONSTRUCTORS,
     CONVENTIONS,
     PTR,
-    TOKEN,
+    UNITS,
     VOID,
     Address,
+    Compound,
     Foreign,
+    Generic,
     Integer,
     Parameter,
     Pointer,
@@ -24,12 +28,13 @@ from compilerlab.ir.types import (
     Signature,
     Type,
 )
-from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal, Value, literal
+from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal, Text, Value, literal
 
 _NAME = r"""(?:"[^"\n]*"|(?:[\w$.]|-(?!>))++)"""
 _TOKEN = re.compile(rf"((?:[^\S\n]+|(?:;|//)[^\n]*)*+)(->|[%@]?{_NAME}|(?s:.)|\Z)")
 _IS_NAME = re.compile(_NAME).fullmatch
 _INTEGER_TYPE = re.compile(r"i[1-9][0-9]{0,6}")
+_IS_FLOAT = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,30})?(e-[0-9]{1,3})?").fullmatch
 _WORDS = ("true", "false", "null", "undef", "poison", "none")
 _END_OF_LINE = ("\n", "}", END)
 
@@ -96,9 +101,7 @@ class _Parser(Scanner):
         function.location = location
         scope, arguments = Scope(function, self), []
 
-        def parameter() -> Parameter | None:
-            if self.accept("..."):
-                return None
+        def parameter() -> Parameter:
             if not defined and self.token[:1] != "%":
                 return self.parameter()
             at, name = self.index, self.sigil_name("%")
@@ -108,8 +111,7 @@ class _Parser(Scanner):
             scope.define(arguments[-1], at)
             return found
 
-        self.expect("(")
-        function.type = self.signature(self.separated(parameter, ")"))
+        function.type = self.signature(parameter)
         function.attrs = self.attributes()
         return scope, arguments
 
@@ -188,7 +190,7 @@ class _Parser(Scanner):
     def operands(self, opcode: op.Opcode) -> tuple[Value, ...]:
         if opcode is op.BR or self.token in ("->", "with", "[", *_END_OF_LINE):
             return ()
-        if opcode not in op.CALLS:
+        if opcode not in op.APPLICATIONS:
             return self.values()
         callee = self.value()
         self.expect("(")
@@ -252,11 +254,13 @@ class _Parser(Scanner):
             return self.result.globals[name]
         if self.token.partition(".")[0] == "const":
             return self.constant()
+        if self.at_string():
+            return Text(unquote(self.advance()))
         found = self.plain_literal()
         return literal(found.value, self.type()) if self.accept(":") else found
 
     def plain_literal(self) -> Literal:
-        if self.token in _WORDS:
+        if self.token in _WORDS or (_IS_FLOAT(self.token) and not self.at_integer()):
             return plain_literal(self.advance())
         if not self.at_integer():
             raise self.expected("a value, such as `%x`, `@f`, `1` or `null`")
@@ -280,12 +284,13 @@ class _Parser(Scanner):
 
     def type(self) -> Type:
         word = self.token
-        if word in ("*", "("):
+        if word in ("*", "(", "<") or word.partition(".")[0] in CONSTRUCTORS:
             with self.nested():
-                if self.advance() == "*":
+                if self.accept("*"):
                     return Address(self.type())
-                listed = self.separated(lambda: None if self.accept("...") else self.parameter(), ")")
-                return self.signature(listed)
+                return self.signature(self.parameter) if word in ("(", "<") else self.compound()
+        if word[:1] == "$":
+            return self.generic()
         if self.accept("ptr"):
             if not self.accept("<"):
                 return PTR
@@ -296,22 +301,39 @@ class _Parser(Scanner):
             return Foreign(unquote(self.advance()))
         if _INTEGER_TYPE.fullmatch(word):
             return Integer(int(self.advance()[1:]))
-        if word in ("void", "token"):
-            return VOID if self.advance() == "void" else TOKEN
-        if word[:1].isupper() and word.isidentifier():
+        if word in UNITS:
+            return UNITS[self.advance()]
+        if word[:1].isupper() and word.replace(".", "_").isidentifier():
             return Reference(self.advance())
         raise self.expected("a type, such as `ptr`, `i1`, `i64`, `*ptr` or a capitalized class name")
+
+    def compound(self) -> Compound:
+        at = self.index
+        constructor, _, name = self.advance().partition(".")
+        self.expect("<")
+        parts = tuple(self.separated(self.type, ">"))
+        if CONSTRUCTORS[constructor] not in (None, len(parts)):
+            raise self.error(f"`{constructor}` is built from {CONSTRUCTORS[constructor]} types, not {len(parts)}", at)
+        return Compound(constructor, parts, name)
+
+    def generic(self) -> Generic:
+        if self.token[:1] != "$" or not self.token[1:].isidentifier():
+            raise self.expected("a type parameter, such as `$T`")
+        return Generic(self.advance()[1:])
 
     def parameter(self) -> Parameter:
         convention = self.advance() if self.token in CONVENTIONS else ""
         return Parameter(self.type(), convention)
 
-    def signature(self, listed: list[Parameter | None]) -> Signature:
-        """Finish a signature whose parameters have been read. None stands for `...`."""
+    def signature(self, parameter: Callable[[], Parameter]) -> Signature:
+        generics = tuple(self.separated(self.generic, ">")) if self.accept("<") else ()
+        self.expect("(")
+        listed = self.separated(lambda: None if self.accept("...") else parameter(), ")")
         if None in listed[:-1]:
             raise self.error("`...` must be the last parameter", self.index - 1)
-        parameters = tuple(parameter for parameter in listed if parameter)
-        return Signature(parameters, self.type() if self.accept("->") else VOID, None in listed)
+        throws = self.accept("throws")
+        result = self.type() if self.accept("->") else VOID
+        return Signature(tuple(filter(None, listed)), result, None in listed, throws, generics)
 
     def attributes(self) -> dict[str, Attribute]:
         return dict(self.separated(self.attribute, "]")) if self.accept("[") else {}

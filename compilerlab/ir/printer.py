@@ -51,9 +51,8 @@ class Printer:
         if function.blocks:
             pairs = zip(function.parameters, parameters, strict=False)
             parameters = [f"{p.spelling}: {text}{self.attributes(p.attrs)}" for p, text in pairs]
-        listed = ", ".join(parameters + ["..."] * signature.variadic)
         result = "" if signature.result == VOID else f" -> {signature.result}"
-        return f"{function.spelling}({listed}){result}{self.attributes(function.attrs)}"
+        return f"{function.spelling}{signature.heading(parameters)}{result}{self.attributes(function.attrs)}"
 
     def label(self, block: Block) -> str:
         if not block.arguments or block is block.function.blocks.first:
@@ -86,7 +85,7 @@ class Printer:
         operands = instruction.operands
         if not operands:
             return ""
-        if instruction.opcode in op.CALLS:
+        if instruction.opcode in op.APPLICATIONS:
             return f" {self.value(operands[0])}({self.values(operands[1:])})"
         return " " + self.values(operands[:1] if instruction.opcode is op.SWITCH else operands)
 
@@ -102,9 +101,8 @@ class Printer:
         attrs = instruction.attrs
         if self.details:
             return self.attributes({key: value for key, value in attrs.items() if key != "variant"})
-        if not self.marks or "runtime" not in instruction.opcode.traits:
-            return ""
-        marks = [mark for mark in _RUNTIME_MARKS if attrs.get(mark, "never") != "never"]
+        shown = _RUNTIME_MARKS if "runtime" in instruction.opcode.traits else ("take", "init")
+        marks = [mark for mark in shown if self.marks and attrs.get(mark, "never") != "never"]
         return f" [{', '.join(marks)}]" if marks else ""
 
     def edge(self, edge: Edge) -> str:
@@ -135,7 +133,9 @@ def plain_literal(word: str) -> Literal:
     """The literal that a word or a number stands for when no type is written after it."""
     if word in ("true", "false"):
         return literal(word == "true")
-    return literal(word if word.isalpha() else int(word))
+    if word.isalpha():
+        return literal(word)
+    return literal(int(word) if word.lstrip("-").isdigit() else float(word))
 
 
 def _attribute(key: str, value: Attribute) -> str:

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from compilerlab.ir.names import quote, spell
-from compilerlab.ir.types import BOOL, INT, PTR, Type
+from compilerlab.ir.types import BOOL, FLOAT, INT, PTR, STRING, Type
 
 if TYPE_CHECKING:
     from compilerlab.ir.functions import Block, Module
@@ -76,14 +76,14 @@ class Argument(Value):
 
 
 class Literal(Value):
-    """An integer, or one of `null`, `undef`, `poison` and `none`. Make one with `literal`.
+    """A number, or one of `null`, `undef`, `poison` and `none`. Make one with `literal`.
 
     Equal literals are one object, shared by all modules, so they keep no list of users.
     """
 
     __slots__ = ("value",)
 
-    def __init__(self, value: int | str, type: Type) -> None:
+    def __init__(self, value: float | str, type: Type) -> None:
         super().__init__(type, str(bool(value)).lower() if type == BOOL and value in (0, 1) else str(value))
         self.value = value
 
@@ -98,15 +98,28 @@ class Literal(Value):
         pass
 
 
-def literal(value: int | str, type: Type | None = None) -> Literal:
-    """The literal for a Python int or bool, or for a word such as "null"."""
+def literal(value: float | str, type: Type | None = None) -> Literal:
+    """The literal for a Python number or bool, or for a word such as "null"."""
     if type is None:
-        type = BOOL if isinstance(value, bool) else INT if isinstance(value, int) else PTR
+        type = {bool: BOOL, int: INT, float: FLOAT}.get(value.__class__, PTR)
     return _interned(int(value) if isinstance(value, bool) else value, type)
 
 
 _interned = cache(Literal)
 NULL = literal("null")
+
+
+class Text(Value):
+    """A string literal. Its `name` is the text."""
+
+    __slots__ = ()
+
+    def __init__(self, text: str) -> None:
+        super().__init__(STRING, text)
+
+    @property
+    def spelling(self) -> str:
+        return quote(self.name)
 
 
 class Constant(Value):
@@ -148,4 +161,4 @@ class Global(Value):
 
 def is_constant(value: Value) -> bool:
     """Whether the value is fixed before the program runs. A global's address is."""
-    return isinstance(value, (Literal, Constant, Global))
+    return isinstance(value, (Literal, Text, Constant, Global))

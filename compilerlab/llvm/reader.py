@@ -13,7 +13,7 @@ from compilerlab.ir.names import unquote
 from compilerlab.ir.scanner import END
 from compilerlab.ir.scope import Scope
 from compilerlab.ir.types import PTR, VOID, Foreign, Parameter, Pointer, Signature
-from compilerlab.ir.values import Argument, Attribute, Constant, Global
+from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal
 from compilerlab.llvm import intrinsics
 from compilerlab.llvm.attributes import Found, function_facts, number, pointer_facts
 from compilerlab.llvm.bodies import BodyReader
@@ -163,6 +163,9 @@ class _ModuleReader(BodyReader):
             elif is_defined:
                 value = self.value(held)
                 variable.mention((value,) if isinstance(value, (Global, Constant)) else ())
+                if value.name not in ("null", "zeroinitializer"):
+                    initial = value.value if isinstance(value, Literal) else None
+                    attrs["initial"] = initial if isinstance(initial, int) else "other"
             found = self.properties()
             if "section" in found:
                 attrs["section"] = unquote(found["section"][0])

@@ -67,6 +67,9 @@ class ModelView(ipywidgets.VBox):  # type: ignore[misc]
         button.on_click(self.guarded(lambda _: action()))
         return button
 
+    def undo_buttons(self) -> list[Any]:
+        return [self.button("Undo", lambda: self.call("undo")), self.button("Redo", lambda: self.call("redo"))]
+
     def watch(self, control: Any, action: Callable[[Any], object]) -> Any:
         control.observe(self.guarded(lambda change: action(change["new"])), "value")
         return control
@@ -109,6 +112,13 @@ def row(*controls: Any) -> Any:
 def menu(label: str, options: Any, width: str = "auto", **settings: Any) -> Any:
     style = {"description_width": "initial"}
     return ipywidgets.Dropdown(description=label, options=options, style=style, layout={"width": width}, **settings)
+
+
+def offer(dropdown: Any, options: list[Any]) -> None:
+    """Change a menu's options. If they really change, the first is chosen."""
+    if list(dropdown.options) != options:
+        dropdown.options = options
+        dropdown.index = 0 if options else None
 
 
 def section(title: str, body: str, style: str = "") -> str:

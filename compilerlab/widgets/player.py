@@ -7,8 +7,9 @@ from typing import Any
 import ipywidgets
 
 from compilerlab.draw.diagram import Diagram, escape
+from compilerlab.draw.graphs import graph_svg
 from compilerlab.draw.machines import machine_svg
-from compilerlab.draw.pages import image, prose, table_html
+from compilerlab.draw.pages import image, prose, source_html, table_html
 from compilerlab.draw.scenes import Scene
 from compilerlab.files import write_whole
 from compilerlab.ir.instructions import Instruction
@@ -18,7 +19,15 @@ from compilerlab.widgets.base import ModelView, menu, row, section
 from compilerlab.widgets.stage import Pane
 from compilerlab.workbench.playback import Playback
 
-_LEGEND = "▶ this step   ● tracked   ◂ where it could move   + added   − removed   ∗ just edited"
+_LEGEND = {
+    "current": "▶ this step",
+    "tracked": "● tracked",
+    "point": "◂ insertion point",
+    "added": "+ added",
+    "removed": "− removed",
+    "changed": "∗ just edited",
+    "fault": "! at fault",
+}
 _PLAY_INTERVAL = 2000  # Milliseconds: about long enough to read a sentence.
 
 
@@ -38,11 +47,15 @@ class Player(ModelView):
         self.phase = menu("Phase", list(self.model.phases))
         self.subject = menu("Follow", [("everything", None), *((name, name) for name in self.model.subjects)])
         self.comparing = ipywidgets.ToggleButton(description="Before and after", layout={"width": "auto"})
+        skip = self.button("Skip to change", lambda: self.call("next_change"), "The next step that edits the code")
+        edits = trace.journal.edits
+        for control, is_useful in ((skip, edits), (self.comparing, edits), (self.subject, self.model.subjects)):
+            control.layout.display = None if is_useful else "none"
         self.children = [
             row(
                 self.button("Back", lambda: self.call("back"), "The step before (←)"),
                 self.button("Next", lambda: self.call("next"), "The next step (→)", button_style="primary"),
-                self.button("Skip to change", lambda: self.call("next_change"), "The next step that edits the code"),
+                skip,
                 self.watch(self.clock, self._tick),
                 self.watch(self.slider, lambda index: self.call("go_to", index)),
             ),
@@ -98,13 +111,20 @@ class Player(ModelView):
             diagram = self.scene.diagram()
             panes = [Pane(diagram, self.scene.marks(), model.focus() or model.trace.function.blocks.first)]
             side += self._state() or [self._overview()]
-        self.stage.show(panes, caption + self.failure_html(), "".join(side), self.footer_html(_LEGEND))
+        drawn = "".join(pane.marks + pane.diagram.body for pane in panes)
+        legend = "   ".join(meaning for kind, meaning in _LEGEND.items() if f' cl-{kind}"' in drawn)
+        self.stage.show(panes, caption + self.failure_html(), "".join(side), self.footer_html(legend))
         self.slider.value = self.clock.value = model.index
         self.phase.value = step.phase
         self.subject.value = next((name for name, v in model.subjects.items() if v is model.followed), None)
 
     def _state(self) -> list[str]:
         step, sections = self.model.step, []
+        if step.source and step.source.source.is_mini:
+            sections.append(section("Source", source_html(step.source)))
+        if step.graph:
+            graph = step.graph()
+            sections.append(section(graph.title, graph_svg(graph, "") if graph.nodes else "<p><i>empty</i></p>"))
         if table := self.model.table():
             sections.append(section("State", table_html(table, step.about or step.at)))
         if move := step.move:

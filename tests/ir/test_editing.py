@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 import compilerlab as cl
 from compilerlab.analysis import problems
 from compilerlab.ir import Builder, Cloner, Edge
-from compilerlab.ir.builder import split_edge
+from compilerlab.ir.surgery import split_edge
 from tests.support import PLAYLIST, error_of, function, lines
 
 

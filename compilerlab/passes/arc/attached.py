@@ -6,8 +6,8 @@ is followed by a stand-in: the `retain_rv` or `claim_rv` that the bundle asks fo
 
 from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
-from compilerlab.ir.builder import split_edge
 from compilerlab.ir.instructions import Bundle, Instruction
+from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.types import VOID
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.tracing import Sentence

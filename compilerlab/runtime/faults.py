@@ -1,0 +1,43 @@
+"""The two ways in which a run can stop early: the program is at fault, or we cannot run it."""
+
+from compilerlab.errors import Error
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.printer import BARE
+from compilerlab.runtime.values import Ref
+
+
+class Fault(Exception):
+    """What the program did wrong, with where its object was made, where it died and where it was touched.
+
+    `kind` is "leak", "use after free", "double release", "uninitialized", "stack misuse", "bad access",
+    "trap", "uncaught error" or "limit".
+    """
+
+    def __init__(self, kind: str, message: str, subject: Ref | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.subject = subject
+        self.at: Instruction | None = None
+        self.made_at: Instruction | None = None
+        self.died_at: Instruction | None = None
+
+    def __str__(self) -> str:
+        places = {"made": self.made_at, "died": self.died_at, "touched" if self.subject else "stopped": self.at}
+        lines = [f"{verb} {describe(at)}" for verb, at in places.items() if at]
+        return "\n".join([f"{self.kind}: {self.message}", *lines])
+
+    __repr__ = __str__
+
+
+class Unsupported(Error):
+    """The interpreter has no meaning for an instruction."""
+
+    def __init__(self, what: str, at: Instruction | None) -> None:
+        super().__init__(f"the interpreter does not run {what}", at.location if at else None)
+
+
+def describe(instruction: Instruction) -> str:
+    code = f"`{BARE.operation(instruction)}` in {instruction.block.function.spelling}"
+    location = instruction.location
+    return f"at {location}, {code}\n{location.excerpt()}" if location else f"at {code}"
