@@ -4,15 +4,18 @@ import sys
 from typing import Any
 
 from compilerlab.api import (
+    cfg_workbench,
     chart,
     chart_counts,
     chart_lines,
     cleanup_workbench,
+    clone_workbench,
     compile,
     load,
     optimize,
     parse,
     parse_llvm,
+    pipeline,
     run,
     save,
     step,
@@ -23,15 +26,18 @@ from compilerlab.errors import Error
 
 __all__ = [
     "Error",
+    "cfg_workbench",
     "chart",
     "chart_counts",
     "chart_lines",
     "cleanup_workbench",
+    "clone_workbench",
     "compile",
     "load",
     "optimize",
     "parse",
     "parse_llvm",
+    "pipeline",
     "run",
     "save",
     "step",

@@ -22,7 +22,7 @@ from compilerlab.tracing import Narrator, Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from compilerlab.widgets import CleanupWorkbench, Player
+    from compilerlab.widgets import CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
 
 Code = TypeVar("Code", Module, Function)
 
@@ -182,6 +182,41 @@ def chart_lines(series: Mapping[str, Mapping[float, float]], across: str = "", u
     from compilerlab.draw.charts import line_chart
 
     return line_chart(series, across, up)
+
+
+def pipeline(code: Module | Function, passes: Passes) -> PipelineView:
+    """A list of some passes, with what each changes, and a way into the player for each.
+
+    >>> view = pipeline(load("notebooks/playlist.ll")["last"], "simplify-cfg,arc")
+    """
+    from compilerlab.widgets import PipelineView
+
+    verify(module_of(code))
+    return PipelineView(code, resolve(passes))
+
+
+def cfg_workbench(code: Module | Function | None = None) -> CfgWorkbench:
+    """A function to build or edit by hand, with the analyses as overlays. It works on a copy.
+
+    >>> bench = cfg_workbench()
+    >>> bench.add_block("loop")
+    >>> bench.connect("entry", "loop")
+    """
+    from compilerlab.widgets import CfgWorkbench
+
+    return CfgWorkbench(None if code is None else one_function(code))
+
+
+def clone_workbench(code: Module | Function, cloner: type[Cloner] = Cloner) -> CloneWorkbench:
+    """Clone parts of a function and watch the maps fill, with the library's cloner or a subclass of your own.
+
+    >>> bench = clone_workbench(parse("func @f() {\\n print 1\\n ret\\n}"))
+    >>> bench.duplicate()
+    """
+    from compilerlab.widgets import CloneWorkbench
+
+    verify(module_of(code))
+    return CloneWorkbench(one_function(code), cloner)
 
 
 def cleanup_workbench(cleanups: str = "inline") -> CleanupWorkbench:

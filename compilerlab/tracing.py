@@ -117,6 +117,21 @@ class Table(NamedTuple):
     rows: tuple[Row, ...]
 
 
+class Ledger:
+    """A table that changes a row at a time. Its snapshots share one list, so each step costs only its change."""
+
+    def __init__(self, *columns: str) -> None:
+        self.columns = columns
+        self._entries: list[Row] = []
+
+    def set(self, subject: Value | Block | str, *cells: str, marks: tuple[Mark, ...] = ()) -> None:
+        self._entries.append(Row(subject, cells, marks))
+
+    def snapshot(self) -> Callable[[], Table]:
+        count = len(self._entries)
+        return lambda: Table(self.columns, tuple({row.subject: row for row in self._entries[:count]}.values()))
+
+
 class Node(NamedTuple):
     name: str
     lines: tuple[str, ...] = ()
@@ -192,6 +207,12 @@ class Narrator:
 
     def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
         """Record a verdict of the latest step. It replaces earlier reasons to keep, unless `also`."""
+
+    def tell(self, fate: str, sentence: Sentence, *instructions: Instruction) -> None:
+        """Report a step that is also the verdict on some instructions."""
+        self.say(sentence, instructions[0])
+        for instruction in instructions:
+            self.decide(instruction, fate, sentence)
 
 
 class Trace(Narrator):

@@ -1,6 +1,28 @@
-"""Questions about a function that change nothing in it."""
+"""Questions about a function. Each takes an optional narrator, so the player can step through its answer."""
 
-from compilerlab.analysis.dominators import Dominators
+from compilerlab.analysis.dataflow import LIVENESS, REACHING_STORES, Analysis
+from compilerlab.analysis.dominators import Dominators, PostDominators, frontiers
+from compilerlab.analysis.lifetimes import Lifetime, lifetime_of
+from compilerlab.analysis.loops import Loop, back_edges, irreducible_regions, natural_loops, path_counts
+from compilerlab.analysis.orders import critical_edges, reverse_postorder
 from compilerlab.analysis.verifier import Problem, problems
 
-__all__ = ["Dominators", "Problem", "problems"]
+__all__ = [
+    "LIVENESS",
+    "REACHING_STORES",
+    "Analysis",
+    "Dominators",
+    "Lifetime",
+    "Loop",
+    "PostDominators",
+    "Problem",
+    "back_edges",
+    "critical_edges",
+    "frontiers",
+    "irreducible_regions",
+    "lifetime_of",
+    "natural_loops",
+    "path_counts",
+    "problems",
+    "reverse_postorder",
+]

@@ -8,8 +8,11 @@ This is the algorithm of Cooper, Harvey and Kennedy. LLVM's Semi-NCA has a bette
 gives the same tree.
 """
 
+from collections.abc import Callable, Sequence
+
 from compilerlab.analysis.orders import postorder, reverse_postorder
 from compilerlab.ir.functions import Block, Function
+from compilerlab.tracing import Graph, Ledger, Link, Mark, Narrator, Node, Sentence, Table
 
 
 class Dominators:
@@ -27,18 +30,10 @@ class Dominators:
     {left: entry, join: entry}
     """
 
-    def __init__(self, function: Function) -> None:
-        order = reverse_postorder(function)
-        self.parent = _immediate_dominators(order)
-        self.children: dict[Block, list[Block]] = {block: [] for block in order}
-        for block, parent in self.parent.items():
-            self.children[parent].append(block)
-        # In a postorder of the tree, a block's descendants come in one run that ends with the block.
-        self._descendants: dict[Block, range] = {}
-        for number, block in enumerate(postorder(order[:1], self.children.__getitem__)):
-            children = self.children[block]
-            first = self._descendants[children[0]].start if children else number
-            self._descendants[block] = range(first, number + 1)
+    _WORDS = ("dominator", "way into")
+
+    def __init__(self, function: Function, narrator: Narrator | None = None) -> None:
+        self._build(reverse_postorder(function), lambda block: block.predecessors, narrator or Narrator())
 
     def is_reachable(self, block: Block) -> bool:
         return block in self.children
@@ -49,24 +44,95 @@ class Dominators:
             return True
         return self.is_reachable(a) and self._descendants[b][-1] in self._descendants[a]
 
+    def _build(self, order: list[Block], sources: Callable[[Block], Sequence[Block]], narrator: Narrator) -> None:
+        self.root = order[0]
+        self.parent = self._immediate(order, sources, narrator)
+        self.children: dict[Block, list[Block]] = {block: [] for block in order}
+        for block, parent in self.parent.items():
+            self.children[parent].append(block)
+        # In a postorder of the tree, a block's descendants come in one run that ends with the block.
+        self._descendants: dict[Block, range] = {}
+        for number, block in enumerate(postorder(order[:1], self.children.__getitem__)):
+            children = self.children[block]
+            first = self._descendants[children[0]].start if children else number
+            self._descendants[block] = range(first, number + 1)
 
-def _immediate_dominators(order: list[Block]) -> dict[Block, Block]:
-    rank = {block: number for number, block in enumerate(order)}
-    parent = {order[0]: order[0]}
+    def _immediate(
+        self, order: list[Block], sources: Callable[[Block], Sequence[Block]], narrator: Narrator
+    ) -> dict[Block, Block]:
+        rank = {block: number for number, block in enumerate(order)}
+        parent, (noun, way) = {self.root: self.root}, self._WORDS
+        ledger = Ledger("block", f"immediate {noun}")
 
-    def meet(a: Block, b: Block) -> Block:
-        while a is not b:
-            a, b = (parent[a], b) if rank[a] > rank[b] else (a, parent[b])
-        return a
+        def meet(a: Block, b: Block) -> Block:
+            while a is not b:
+                a, b = (parent[a], b) if rank[a] > rank[b] else (a, parent[b])
+            return a
 
-    changed = True
-    while changed:
-        changed = False
-        for block in order[1:]:
-            nearest, *others = (source for source in block.predecessors if source in parent)
-            for other in others:
-                nearest = meet(nearest, other)
-            changed |= parent.get(block) is not nearest
-            parent[block] = nearest
-    del parent[order[0]]
-    return parent
+        def say(sentence: Sentence, at: Block | None = None) -> None:
+            table = ledger.snapshot()
+            narrator.say(sentence, at, table=table, graph=lambda: _tree(f"The {noun} tree", self.root, table(), at))
+
+        changed = True
+        while changed:
+            changed = False
+            for block in order[1:]:
+                # Starting with the deepest, the walk up from all of them passes each block only once.
+                known = sorted({source for source in sources(block) if source in parent}, key=rank.__getitem__)
+                nearest = known[-1]
+                for other in reversed(known):
+                    nearest = meet(nearest, other)
+                if parent.get(block) is not nearest:
+                    parent[block], changed = nearest, True
+                    if narrator.listening:
+                        ledger.set(block, f"`{nearest}`")
+                        template = "So far the only {0} {1} is {2}, which is therefore its immediate {3}."
+                        if len(known) > 1:
+                            template = "Each {0} {1} is one of {2}. Walking up the tree from those, they meet at {4}."
+                        say(Sentence(template, way, block, known, noun, nearest), block)
+        say(Sentence("Another round changes nothing. A block's {}s are itself and all above it in the tree.", noun))
+        del parent[self.root]
+        return parent
+
+
+class PostDominators(Dominators):
+    """A post-dominates B if every path from B out of the function goes through A.
+
+    It is the same algorithm on the reversed graph, from `root`, an imaginary block after all the exits. A
+    block from which no exit can be reached is not in the tree.
+    """
+
+    _WORDS = ("post-dominator", "way out of")
+
+    def __init__(self, function: Function, narrator: Narrator | None = None) -> None:
+        end = Block(Function("", function.type), "the.end")
+        exits = [block for block in function.blocks if not block.successors]
+        order = postorder([end], lambda block: exits if block is end else block.predecessors)[::-1]
+        self._build(order, lambda block: block.successors or [end], narrator or Narrator())
+
+
+def frontiers(function: Function, narrator: Narrator | None = None) -> dict[Block, list[Block]]:
+    """For each reachable block, where its dominance ends: the first blocks that it reaches without ruling.
+
+    Only a join can be in a frontier. It is in that of each block from a predecessor up to its own dominator.
+    """
+    narrator, ledger, tree = narrator or Narrator(), Ledger("block", "frontier"), Dominators(function)
+    found: dict[Block, list[Block]] = {block: [] for block in tree.children}
+    for join, ruler in tree.parent.items():
+        for runner in filter(tree.is_reachable, join.predecessors):
+            while runner is not ruler and found[runner][-1:] != [join]:
+                found[runner].append(join)
+                if narrator.listening:
+                    names = ", ".join(map(str, found[runner]))
+                    ledger.set(runner, names, marks=(Mark("tracked", runner, f"frontier: {names}"),))
+                    template = "{0} dominates one way into {1} but not all, so {1} is in its frontier."
+                    narrator.say(Sentence(template, runner, join), runner, table=ledger.snapshot())
+                runner = tree.parent[runner]
+    ending = "A value set in a block meets other values in that block's frontier, so block arguments go there."
+    narrator.say(Sentence(ending), table=ledger.snapshot())
+    return found
+
+
+def _tree(title: str, root: Block, table: Table, lit: Block | None) -> Graph:
+    nodes = [Node(str(root)), *(Node(str(row.subject), style="lit" * (row.subject is lit)) for row in table.rows)]
+    return Graph(title, tuple(nodes), tuple(Link(row.cells[0].strip("`"), str(row.subject)) for row in table.rows))

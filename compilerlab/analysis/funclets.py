@@ -10,12 +10,6 @@ from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 
 
-def pad_of(block: Block) -> Instruction | None:
-    """The instruction that opens the block, if the block is entered by unwinding."""
-    first = next((i for i in block.instructions if i.opcode is not op.DEBUG), None)
-    return first if first and "pad" in first.opcode.traits else None
-
-
 def funclet_pads(function: Function) -> dict[Block, Instruction]:
     """For each block that is in a funclet, the pad that opens it."""
     pads: dict[Block, Instruction] = {}
@@ -25,7 +19,7 @@ def funclet_pads(function: Function) -> dict[Block, Instruction]:
     seen = set()
     while pending:
         block, colour = pending.pop()
-        colour = pad_of(block) or colour
+        colour = block.pad or colour
         if (block, colour) in seen:
             continue
         seen.add((block, colour))

@@ -1,10 +1,12 @@
 """Walks over a graph. They keep their own stack, so that a long chain of blocks cannot overflow Python's."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
+from compilerlab.errors import counted
 from compilerlab.ir.functions import Block, Function
+from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence
 
 N = TypeVar("N", bound=Hashable)
 
@@ -30,9 +32,64 @@ def postorder(roots: Iterable[N], successors: Callable[[N], Iterable[N]]) -> lis
     return [node for node, target in depth_first(roots, successors) if target is None]
 
 
-def reverse_postorder(function: Function) -> list[Block]:
+def reverse_postorder(function: Function, narrator: Narrator | None = None) -> list[Block]:
     """The reachable blocks, each after all of its predecessors except those that close a loop."""
-    return postorder([function.entry], lambda block: block.successors)[::-1]
+    return search(function, narrator)[0]
+
+
+def retreating_edges(function: Function) -> list[Hop]:
+    """The edges that lead back to a block that the search is still inside. Without them there is no cycle."""
+    return search(function)[1]
+
+
+def search(function: Function, narrator: Narrator | None = None) -> tuple[list[Block], list[Hop]]:
+    """One depth-first search, which gives both the reverse postorder and the retreating edges."""
+    listener = narrator if narrator and narrator.listening else None
+    finished: dict[Block, None] = {}
+    started, retreating, ledger = {function.entry}, dict[Hop, None](), Ledger("block", "state")
+    for block, target in depth_first([function.entry], lambda block: block.successors):
+        if target is None:
+            finished[block] = None
+            template, state = "{0} has no edge left to follow, so it is finished.", f"finished {len(finished)}"
+        elif target not in started:
+            started.add(target)
+            template, state = "{1} leads to a new block, so the search goes in.", "open"
+        elif target in finished:
+            template, state = "{1} leads to a block that is finished already.", ""
+        else:
+            retreating[block, target] = None
+            template, state = "{1} leads to a block that is still open, so it closes a cycle.", ""
+        if listener:
+            if state:
+                ledger.set(target or block, state, marks=(Mark("tracked", target or block, state),))
+            at = (block, target) if target else block
+            listener.say(Sentence(template, block, at), at, table=ledger.snapshot())
+    order = list(reversed(finished))
+    if listener:
+        ledger = Ledger("block", "place")
+        for number, block in enumerate(order, 1):
+            ledger.set(block, str(number), marks=(Mark("tracked", block, str(number)),))
+        sentence = "Reverse the finishing order. Now every edge leads forwards, except those that close a cycle."
+        listener.say(Sentence(sentence), table=ledger.snapshot())
+    return order, list(retreating)
+
+
+def critical_edges(function: Function, narrator: Narrator | None = None) -> list[Hop]:
+    """The edges on which code cannot go: at the source it would run on other edges too, and so at the target."""
+    narrator, ledger = narrator or Narrator(), Ledger("critical edge")
+    ways_in = Counter(target for block in function.blocks for target in block.successors)
+    forks = [block for block in function.blocks if len(block.successors) > 1]
+    edges = list(dict.fromkeys((b, target) for b in forks for target in b.successors if ways_in[target] > 1))
+    for edge in edges:
+        ledger.set(f"{edge[0]} → {edge[1]}", marks=(Mark("tracked", edge, "critical"),))
+        template = "{} is critical: {} has another way out, and {} another way in."
+        narrator.say(Sentence(template, edge, *edge), edge, table=ledger.snapshot())
+    template = "There {} {}. Code for one needs a new block on it." if edges else "No edge is critical."
+    narrator.say(
+        Sentence(template, "is" if len(edges) == 1 else "are", counted(len(edges), "critical edge")),
+        table=ledger.snapshot(),
+    )
+    return edges
 
 
 def unreachable_blocks(function: Function) -> list[Block]:

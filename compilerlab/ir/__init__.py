@@ -3,7 +3,7 @@
 from compilerlab.ir.builder import Builder
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Block, Function, Module
-from compilerlab.ir.instructions import Edge, Instruction
+from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.journal import Journal
 from compilerlab.ir.types import Type
 from compilerlab.ir.values import Argument, Value, literal
@@ -12,6 +12,7 @@ __all__ = [
     "Argument",
     "Block",
     "Builder",
+    "Bundle",
     "Cloner",
     "Edge",
     "Function",

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from compilerlab.errors import Error, Location, suggestion
+from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.opcodes import OPCODES, Opcode
-from compilerlab.ir.parser import parse_type
+from compilerlab.ir.parser import parse_constant, parse_type
 from compilerlab.ir.types import VOID, Parameter, Signature, Type
 from compilerlab.ir.values import Argument, Attribute, Value, literal
 
@@ -49,7 +50,7 @@ class Builder:
     def emit(
         self,
         opcode: Opcode | str,
-        *operands: Value | int,
+        *operands: Value | int | str,
         to: Sequence[Block | Edge] = (),
         name: str | None = None,
         type: Type | str | None = None,
@@ -57,7 +58,10 @@ class Builder:
         bundles: Sequence[Bundle] = (),
         **attrs: Attribute,
     ) -> Instruction:
-        """Insert any instruction. `opcode` is as in the text form, such as "retain" or "cmp.eq"."""
+        """Insert any instruction. `opcode` is as in the text form, such as "retain" or "cmp.eq".
+
+        An operand is a value, a number, or a constant in the text form, such as "null" or "@f".
+        """
         if isinstance(opcode, str):
             word, _, variant = opcode.partition(".")
             if word not in OPCODES:
@@ -66,7 +70,7 @@ class Builder:
             attrs = {"variant": variant, **attrs} if variant else attrs
         instruction = Instruction(
             opcode,
-            tuple(value if isinstance(value, Value) else literal(value) for value in operands),
+            tuple(map(self._operand, operands)),
             type=None if type is None else _type(type),
             types=tuple(map(_type, types)),
             successors=tuple(edge if isinstance(edge, Edge) else Edge(edge) for edge in to),
@@ -77,6 +81,20 @@ class Builder:
         if instruction.type != VOID:
             instruction.name = "t" if name is None else name
         return self.block.insert(instruction, self.before)
+
+    def release(self, value: Value) -> None:
+        """A release that can be paired and removed, but that cannot move up and run a deinit early."""
+        self.emit(op.KEEP_ALIVE, value)
+        self.emit(op.RELEASE, value, imprecise=True)
+
+    def edge(self, block: Block, *values: Value | int | str) -> Edge:
+        """An edge that passes values, for `emit`'s `to`."""
+        return Edge(block, tuple(map(self._operand, values)))
+
+    def _operand(self, value: Value | int | str) -> Value:
+        if isinstance(value, str):
+            return parse_constant(value, self.block.function.module)
+        return value if isinstance(value, Value) else literal(value)
 
 
 def _type(type: Type | str) -> Type:

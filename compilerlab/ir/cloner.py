@@ -1,30 +1,42 @@
 """Copies instructions, blocks, functions and modules.
 
 A copy is the original with each of its parts looked up in a map: values in `values`, blocks in
-`blocks`. What is not in a map stands for itself, which is how a copied region still refers to the
-values around it. A subclass changes the copy by overriding a `remap_` hook, as Swift's `SILCloner`
+`blocks`, type parameters in `types`. What is not in a map stands for itself, which is how a copied
+region still refers to the values around it.
+
+A subclass changes the copy by overriding a `remap_` hook, as Swift's `SILCloner`
 does. That one has a method for each instruction; ours have one shape, so one method clones them all.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from compilerlab.errors import Location
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
-from compilerlab.ir.types import Type
-from compilerlab.ir.values import Argument, Constant, Global, Value
+from compilerlab.ir.types import Generic, Signature, Type, substitute
+from compilerlab.ir.values import Argument, Constant, Global, Literal, Value, literal
 
 
 class Cloner:
-    """Makes exact copies, and remembers which copy stands for which original."""
+    """Makes exact copies, and remembers which copy stands for which original.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: i64) {\\n print %x\\n ret\\n}")["f"]
+    >>> Cloner().clone_function(f, "g").entry.instructions[0]
+    print %x
+    """
 
     def __init__(self) -> None:
         self.values: dict[Value, Value] = {}
         self.blocks: dict[Block, Block] = {}
+        self.types: dict[Generic, Type] = {}
 
     def remap_value(self, value: Value) -> Value:
         if isinstance(value, Function):
             return self.remap_function(value)
+        if isinstance(value, Literal) and value not in self.values:
+            return literal(value.value, self.remap_type(value.type))
         if isinstance(value, Constant) and value not in self.values:
             mentioned = self._remap_all(value.operands)
             if mentioned != value.operands:
@@ -38,7 +50,7 @@ class Cloner:
         return self.blocks.get(block, block)
 
     def remap_type(self, type: Type) -> Type:
-        return type
+        return substitute(type, self.types) if self.types else type
 
     def remap_location(self, location: Location | None) -> Location | None:
         return location
@@ -47,19 +59,21 @@ class Cloner:
         """Called for each clone, once it is in its block."""
 
     def clone_instruction(self, original: Instruction, into: Block, before: Instruction | None = None) -> Instruction:
+        """Put a copy of one instruction in front of `before`, or at the end of a block."""
         return self._fill(original, self._blank(original), into, before)
 
-    def clone_blocks(self, originals: Iterable[Block], into: Function) -> list[Block]:
-        """Append copies of some blocks to a function."""
+    def clone_blocks(self, originals: Iterable[Block], into: Function, before: Block | None = None) -> list[Block]:
+        """Add copies of some blocks to a function. A parameter that is in the map already is not copied."""
         originals = list(originals)
         # A use can come before its definition in the list, so all copies exist before any is filled in.
         blanks = []
         for block in originals:
-            copy = self.blocks[block] = into.add_block(block.name)
+            copy = self.blocks[block] = into.add_block(block.name, before)
             copy.location = self.remap_location(block.location)
             for argument in block.arguments:
-                blank = Argument(self.remap_type(argument.type), argument.name, argument.attrs)
-                self.values[argument] = copy.add_argument(blank)
+                if argument not in self.values or not argument.is_parameter:
+                    blank = Argument(self.remap_type(argument.type), argument.name, argument.attrs)
+                    self.values[argument] = copy.add_argument(blank)
             blanks += [(original, self._blank(original), copy) for original in block.instructions]
         for original, clone, copy in blanks:
             self._fill(original, clone, copy, None)
@@ -67,7 +81,7 @@ class Cloner:
 
     def clone_function(self, original: Function, name: str) -> Function:
         """Copy a function into its own module, under another name."""
-        copy = original.module.add(self._declare(original, name))
+        copy = original.module.add(self.declare(original, name))
         self.clone_blocks(original.blocks, copy)
         return copy
 
@@ -76,7 +90,7 @@ class Cloner:
         module = Module(original.attrs)
         for name, value in original.globals.items():
             is_function = isinstance(value, Function)
-            blank = self._declare(original[name], name) if is_function else Global(value.type, name, value.attrs)
+            blank = self.declare(original[name], name) if is_function else Global(value.type, name, value.attrs)
             self.values[value] = module.add(blank)
         for name, value in original.globals.items():
             module.globals[name].mention(self._remap_all(value.operands))
@@ -84,8 +98,12 @@ class Cloner:
             self.clone_blocks(function.blocks, module[function.name])
         return module
 
-    def _declare(self, original: Function, name: str) -> Function:
-        copy = Function(name, original.type, original.attrs)
+    def declare(self, original: Function, name: str) -> Function:
+        """A copy with no body yet. A type parameter that is in the map is one no longer."""
+        unbound = tuple(generic for generic in original.type.generics if generic not in self.types)
+        signature = self.remap_type(replace(original.type, generics=()))
+        assert isinstance(signature, Signature)
+        copy = Function(name, replace(signature, generics=unbound), original.attrs)
         copy.location = self.remap_location(original.location)
         return copy
 

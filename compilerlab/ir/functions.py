@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from compilerlab.errors import Error, Location, suggestion
 from compilerlab.ir.chain import Chain
-from compilerlab.ir.instructions import Edge, Instruction, retire
+from compilerlab.ir.instructions import Edge, Instruction, is_debug, retire
 from compilerlab.ir.journal import Changed, Edit, Journal, Place, Placed
 from compilerlab.ir.names import Namespace, spell
 from compilerlab.ir.types import Signature
@@ -41,6 +41,20 @@ class Block:
     def terminator(self) -> Instruction | None:
         last = self.instructions.last
         return last if last is not None and last.is_terminator else None
+
+    @property
+    def pad(self) -> Instruction | None:
+        """The instruction that opens the block, if the block is entered by unwinding."""
+        first = next((instruction for instruction in self.instructions if not is_debug(instruction)), None)
+        return first if first and "pad" in first.opcode.traits else None
+
+    @property
+    def start(self) -> Instruction:
+        """The first instruction that new code may go in front of."""
+        first = self.pad.next if self.pad else self.instructions.first
+        if first is None:
+            raise Error(f"block `{self}` has no place for new code", self.location)
+        return first
 
     @property
     def successors(self) -> list[Block]:

@@ -52,6 +52,14 @@ def parse_type(text: str) -> Type:
     return type
 
 
+def parse_constant(text: str, module: Module) -> Value:
+    parser = _Parser(Source("<constant>", text), _TOKEN)
+    parser.result, parser.constants = module, {}
+    value = parser.value()
+    parser.end_of_line()
+    return value
+
+
 class _Parser(Scanner):
     scope: Scope | None = None
 
@@ -180,7 +188,7 @@ class _Parser(Scanner):
             result.bundles = (self.bundle(),)
             while self.accept(","):
                 result.bundles += (self.bundle(),)
-        if self.accept("->") or result.opcode is op.BR:
+        if self.accept("->") or (result.opcode is op.BR and self.token not in _END_OF_LINE):
             self.edges(result, scope)
         result.attrs = ({"variant": variant} if variant else {}) | self.attributes()
         if name:

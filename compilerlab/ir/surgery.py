@@ -3,8 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.builder import Builder
+from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Edge, Instruction
 from compilerlab.ir.values import Argument, Value, literal
@@ -25,11 +27,50 @@ def retarget(terminator: Instruction, index: int, edge: Edge) -> None:
 
 def split_edge(terminator: Instruction, index: int, name: str = "edge") -> Block:
     """Put a new block on one of a terminator's edges, so that code can go on that edge alone."""
-    source = terminator.block
+    source, (target, passed) = terminator.block, terminator.successors[index]
+    pad = target.pad
+    if pad and pad.opcode is not op.LANDING_PAD:
+        raise Error(
+            f"the edge to `{target}` cannot be split: unwinding must lead straight to its funclet", pad.location
+        )
     middle = source.function.add_block(name, before=source.next)
-    jump_like(terminator, middle, terminator.successors[index])
+    if pad:  # Unwinding must land on a pad, so the new block needs one of its own.
+        target, passed = handler_body(target), (*passed, Cloner().clone_instruction(pad, middle))
+    jump_like(terminator, middle, Edge(target, passed))
     retarget(terminator, index, Edge(middle))
+    if pad and not pad.block.branches:
+        pad.block.erase()
     return middle
+
+
+def start_of_edge(terminator: Instruction, index: int) -> Instruction:
+    """The instruction to insert before, for code that must run on one edge and no other."""
+    target = terminator.successors[index].block
+    if len(target.predecessors) > 1:
+        target = split_edge(terminator, index)
+    return target.start
+
+
+def handler_body(handler: Block) -> Block:
+    """What follows a landing pad, as a block that can be jumped to with the handler's arguments and an error."""
+    pad = handler.pad
+    assert pad
+    body, values = split_after(pad, f"{handler.name}.body"), (*handler.arguments, pad)
+    for value in values:
+        value.replace_uses(body.add_argument(Argument(value.type, value.name)))
+    jump_like(pad, handler, Edge(body, values))
+    return body
+
+
+def merge_into_predecessor(block: Block) -> None:
+    """Join a block to the only one that leads to it, which must end in a plain `br`."""
+    (branch,) = block.branches
+    branch.erase()
+    for argument, value in zip(block.arguments, branch.successors[0].arguments, strict=True):
+        argument.replace_uses(value)
+    for instruction in block.instructions:
+        branch.block.insert(instruction)
+    block.erase()
 
 
 def split_after(instruction: Instruction, name: str) -> Block:

@@ -56,7 +56,8 @@ _USER: _Facts = {"kind": "user"}  # It uses its arguments, and changes no count.
 _ALIASES: _Facts = {"points_into": 0}  # Its result points into the object that this argument does.
 
 _FAMILIES: list[tuple[str, _Facts]] = [
-    ("lifetime.start lifetime.end invariant.start invariant.end", _ARGS | _IGNORED),
+    ("lifetime.start lifetime.end", _ARGS | _IGNORED | {"lifetime": True}),
+    ("invariant.start invariant.end", _ARGS | _IGNORED),
     ("returnaddress addressofreturnaddress frameaddress objectsize eh.typeid.for", _PURE | _IGNORED),
     ("stackrestore stackprotector va_start va_copy va_end eh.return eh.dwarf.cfa", _RETURNS | _IGNORED),
     ("eh.sjlj.lsda eh.sjlj.functioncontext", _RETURNS | _IGNORED),

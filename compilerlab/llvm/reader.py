@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from compilerlab.errors import Source
 from compilerlab.ir.functions import Function, Module
-from compilerlab.ir.names import unquote
+from compilerlab.ir.names import read_name, unquote
 from compilerlab.ir.scanner import END
 from compilerlab.ir.scope import Scope
 from compilerlab.ir.types import PTR, VOID, Foreign, Parameter, Pointer, Signature
@@ -40,6 +40,9 @@ def read_module(source: Source) -> Module:
 class _ModuleReader(BodyReader):
     def read(self) -> Module:
         entities = self.entities()
+        # A `blockaddress` names a block in text that no edit would keep up to date.
+        named = (self.tokens[at + 2] for at, token in enumerate(self.tokens) if token == "blockaddress")
+        self.with_labels_taken = {read_name(name[1:]) for name in named if name[:1] == "@" and name[1:]}
         by_kind: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for start, end in entities:
             word = self.tokens[start]
@@ -229,10 +232,16 @@ class _ModuleReader(BodyReader):
         own = self.placement()
         facts = intrinsics.facts_of(function.name, function_facts(own, of_result, of_parameters))
         holes, next_number = self.holes.copy(), self.next_number
+        if is_defined:
+            facts = facts | {word: True for word in ("noinline", "naked", "returns_twice") if word in own}
+            facts |= {"replaceable": True} if _REPLACEABLE.intersection(self.tokens[start : self.index]) else {}
+            facts |= {"labels_taken": True} if function.name in self.with_labels_taken else {}
 
         def finish() -> None:
             while self.token in ("prefix", "prologue", "personality"):
                 word, value = self.advance(), self.value(self.type())
+                if word == "personality":
+                    facts["personality"] = value.name
                 if word == "personality" and value.name in intrinsics.FUNCLET_PERSONALITIES:
                     facts["funclets"] = True
             while is_defined and self.at_metadata():

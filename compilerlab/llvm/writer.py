@@ -1,5 +1,6 @@
 """Writes a module as LLVM IR, by filling each template with the operands as they are now."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from compilerlab.errors import Error
@@ -12,10 +13,12 @@ from compilerlab.ir.values import Argument, Attributes, Constant, Value
 from compilerlab.llvm import defaults
 from compilerlab.llvm.bodies import IMPRECISE
 from compilerlab.llvm.calls import ATTACHED_CALL, TAIL_KINDS
+from compilerlab.llvm.constants import FLAGS
 from compilerlab.llvm.intrinsics import RUNTIME, USUAL_NAME
 from compilerlab.llvm.tokens import HOLE
 from compilerlab.llvm.types import write_type
 
+_CALL_WORDS = re.compile(rf"^call( ({'|'.join(FLAGS)})\b)*")
 _TAIL_WORDS = {kind: f"{word} " for word, kind in TAIL_KINDS.items()}
 
 
@@ -81,6 +84,8 @@ class _FunctionWriter:
         if instruction.is_terminator and opcode not in op.CALLS:
             return self.terminator(instruction)
         template = str(attrs.get("llvm") or defaults.instruction_template(instruction))
+        if opcode is op.INVOKE:  # It may have been a `call` until it was inlined under a handler.
+            template = _CALL_WORDS.sub("invoke", template)
         operands = [self.value(operand) for operand in instruction.operands]
         if "runtime" in opcode.traits:
             operands.insert(0, self.runtime(str(attrs.get("llvm.callee", USUAL_NAME[opcode]))))

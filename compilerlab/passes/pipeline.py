@@ -3,15 +3,30 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from compilerlab.analysis.catalogue import ANALYSES
 from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Error, suggestion
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
 from compilerlab.passes.arc import arc
+from compilerlab.passes.closures import closures
 from compilerlab.passes.custom import run_custom
+from compilerlab.passes.dce import dce
+from compilerlab.passes.inline import inline
+from compilerlab.passes.mem2reg import mem2reg
+from compilerlab.passes.simplify_cfg import simplify_cfg
+from compilerlab.passes.specialize import specialize
 from compilerlab.tracing import Narrator, Sentence, Trace
 
-PASSES: dict[str, Callable[[Function, Narrator], None]] = {"arc": arc}
+PASSES: dict[str, Callable[[Function, Narrator], None]] = {
+    "arc": arc,
+    "mem2reg": mem2reg,
+    "simplify-cfg": simplify_cfg,
+    "dce": dce,
+    "inline": inline,
+    "specialize": specialize,
+    "closures": closures,
+}
 
 # Names with commas between them, a Python function, or a list of either.
 Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
@@ -19,7 +34,7 @@ Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
 
 class Pass(NamedTuple):
     name: str
-    run: Callable[[Function, Narrator], None]
+    run: Callable[[Function, Narrator], object]
 
 
 def resolve(passes: Passes) -> list[Pass]:
@@ -37,13 +52,23 @@ def resolve(passes: Passes) -> list[Pass]:
 
 
 def _named(name: str) -> Pass:
+    if name in ANALYSES:
+        return Pass(name, ANALYSES[name])
     if name not in PASSES:
-        raise Error(f"there is no pass `{name}`{suggestion(name, list(PASSES)) or '; there is ' + ', '.join(PASSES)}")
-    return Pass(name, PASSES[name])
+        hint = suggestion(name, [*PASSES, *ANALYSES]) or f"; there is {', '.join(PASSES)}"
+        raise Error(f"there is no pass `{name}`{hint}")
+
+    def run(function: Function, narrator: Narrator) -> None:
+        if "optnone" not in function.attrs or name == "arc":
+            PASSES[name](function, narrator)
+        else:
+            narrator.say(Sentence("{:v} is marked `optnone`, as at -O0, so it is left alone.", function))
+
+    return Pass(name, run)
 
 
 def _custom(callback: Callable[..., object]) -> Pass:
-    name = getattr(callback, "__name__", "your pass")
+    name = getattr(callback, "__name__", None) or getattr(callback, "name", "your pass")
     return Pass(name, lambda function, narrator: run_custom(callback, name, function, narrator))
 
 
@@ -71,6 +96,8 @@ def trace_passes(original: Function, passes: list[Pass]) -> Trace:
             if other is function and one is passes[-1]:
                 break
     trace.prefix = ""
+    if not trace.journal.edits and not trace.verdicts and trace.steps[-1].table:
+        return trace  # An analysis ends on its findings.
     trace.begin("Result")
     before, after = (sum(len(block.instructions) for block in f.blocks) for f in (original, function))
     outcome = f"{before} instructions have become {after}" if trace.journal.edits else "Nothing has changed"

@@ -5,6 +5,7 @@ from typing import Any
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.results import callee_signature
+from compilerlab.ir.types import VOID
 from compilerlab.runtime.faults import Fault
 from compilerlab.runtime.heap import Birth
 from compilerlab.runtime.machine import Machine, Request
@@ -37,7 +38,7 @@ def _call(m: Machine, i: Instruction, callee: Any, *given: Any) -> Any:
     function = m.function_at(callee)
     if function and function.blocks:
         m.enter(function, arguments, i).slots = tuple(copies)
-    elif function and "intrinsic" in function.attrs and function.attrs.get("kind") == "none" and not i.name:
+    elif function and "intrinsic" in function.attrs and function.attrs.get("kind") == "none" and i.type == VOID:
         m.give(i, None)  # Such as `llvm.lifetime.start`, which is a note to the optimizer.
     elif function and "intrinsic" in function.attrs:
         m.give(i, result := m.surroundings.compute(m, i, [callee, *arguments]))

@@ -1,6 +1,9 @@
 """The player and the workbenches. They hold no compiler logic: that is in `compilerlab.workbench`."""
 
+from compilerlab.widgets.cfg import CfgWorkbench
 from compilerlab.widgets.cleanups import CleanupWorkbench
+from compilerlab.widgets.clones import CloneWorkbench
+from compilerlab.widgets.pipeline import PipelineView
 from compilerlab.widgets.player import Player
 
-__all__ = ["CleanupWorkbench", "Player"]
+__all__ = ["CfgWorkbench", "CleanupWorkbench", "CloneWorkbench", "PipelineView", "Player"]

@@ -91,6 +91,12 @@ class ModelView(ipywidgets.VBox):  # type: ignore[misc]
     def on_command(self, command: str) -> None:
         """A key was pressed, or a link in the side panel was clicked."""
 
+    def step_by_key(self, command: str) -> None:
+        """For a model that has steps. The command is a key's name, or a step's number."""
+        keys = {"ArrowLeft": ["back"], "ArrowRight": ["next"], "Home": ["go_to", "0"], "End": ["go_to", "-1"]}
+        method, *numbers = keys.get(command) or ["go_to", command]
+        self.call(method, *map(int, numbers))
+
     def still_html(self) -> str:
         pictures = "".join(image(pane.diagram, pane.marks) for pane in self.stage.panes)
         return f"<div>{self.stage.frame['caption']}</div>{pictures}"
@@ -112,6 +118,10 @@ def row(*controls: Any) -> Any:
 def menu(label: str, options: Any, width: str = "auto", **settings: Any) -> Any:
     style = {"description_width": "initial"}
     return ipywidgets.Dropdown(description=label, options=options, style=style, layout={"width": width}, **settings)
+
+
+def field(placeholder: str, width: str, **settings: Any) -> Any:
+    return ipywidgets.Text(placeholder=placeholder, layout={"width": width}, **settings)
 
 
 def offer(dropdown: Any, options: list[Any]) -> None:

@@ -90,9 +90,7 @@ class Player(ModelView):
             self.refresh()
 
     def on_command(self, command: str) -> None:
-        keys = {"ArrowLeft": ["back"], "ArrowRight": ["next"], "Home": ["go_to", "0"], "End": ["go_to", "-1"]}
-        method, *numbers = keys.get(command) or ["go_to", command]
-        self.call(method, *map(int, numbers))
+        self.step_by_key(command)
 
     def draw(self) -> None:
         model, step = self.model, self.model.step

@@ -3,7 +3,6 @@
 On the way it finds the object's last use, since that is as high as the release could go.
 """
 
-from compilerlab.analysis.funclets import pad_of
 from compilerlab.analysis.pointers import strip_casts
 from compilerlab.analysis.uses import is_phi, next_real, uses
 from compilerlab.ir import opcodes as op
@@ -128,7 +127,7 @@ class BottomUp(Walk):
 def _stop_below(sequence: Sequence, user: Instruction, block: Block) -> Sequence:
     """Record the place just after `user`, which for an invoke is at the top of `block`."""
     hazard = sequence.hazard
-    above = pad_of(block) if user.opcode is op.INVOKE else user
+    above = block.pad if user.opcode is op.INVOKE else user
     if above is None:
         point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
     else:

@@ -1,0 +1,122 @@
+"""Where a value is live, and its lifetime frontier: the first places at which it is needed no more.
+
+Every path from the definition crosses the frontier once, so that is where to put a value's destruction.
+A path can lose its last chance of a use on an edge. If other edges share that edge's target, the
+frontier needs a block of its own. This is Swift's `ValueLifetimeAnalysis`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from compilerlab.analysis.orders import postorder
+from compilerlab.errors import Error, suggestion
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction, is_debug
+from compilerlab.ir.surgery import split_edge
+from compilerlab.ir.values import Argument, Value
+from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence
+
+
+class Frontier(NamedTuple):
+    points: list[Instruction]  # The value is dead just before each.
+    critical: list[Hop]  # The edges that would have to be split for the rest.
+
+
+class Lifetime:
+    """The live range of a value, and of any `aliases`, which are other names for it.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: i64) {\\n print %x\\n print 2\\n ret\\n}")["f"]
+    >>> Lifetime(f.parameters[0]).frontier().points
+    [print 2]
+    """
+
+    def __init__(self, value: Instruction | Argument, aliases: Iterable[Value] = ()) -> None:
+        self.value = value
+        users = (user for name in (value, *aliases) for user in name.users)
+        self.users = {user: None for user in users if isinstance(user, Instruction) and not is_debug(user)}
+        home = value.block
+        reached = postorder(
+            [user.block for user in self.users], lambda block: [] if block is home else block.predecessors
+        )
+        self.live_in = set(reached) - {home}
+        self.blocks = [home, *(block for block in reversed(reached) if block is not home)]
+
+    def frontier(self, split: bool = False, narrator: Narrator | None = None) -> Frontier:
+        """With `split`, a critical edge gets a block, unless it leads into a funclet. Without, it is reported."""
+        narrator, ledger = narrator or Narrator(), Ledger("block", f"{self.value.spelling} is")
+        points, edges = list[Instruction](), dict[Block, list[tuple[Instruction, int]]]()
+
+        def say(template: str, at: Instruction | Block | Hop | None, *things: object) -> None:
+            narrator.say(Sentence(template, self.value, *things), at, table=ledger.snapshot())
+
+        def add(point: Instruction, why: str, *things: object) -> None:
+            points.append(point)
+            ledger.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
+            say(why, point, *things)
+
+        for block in self.blocks:
+            ledger.set(block, "live", marks=(Mark("tracked", block, "live"),))
+        say("Walk back from each use of {0:v} to its definition. It is live in {1}.", None, self.blocks)
+        for block in self.blocks:
+            last = next((i for i in reversed(block.instructions) if i in self.users or i is self.value), None)
+            if not self.live_in.intersection(block.successors) and not (last and last.successors):
+                point = (last.next or last) if last else next(iter(block.instructions), None)
+                if point:
+                    add(
+                        point if last else block.start,
+                        "No path from the end of {1} uses {0:v}, so it ends here.",
+                        block,
+                    )
+            elif terminator := block.terminator:
+                # A call that throws has no result, so nothing ends on that edge.
+                for index, target in enumerate(block.successors[: 1 if terminator is self.value else None]):
+                    if target not in self.live_in:
+                        edges.setdefault(target, []).append((terminator, index))
+        critical = []
+        for target, ways in edges.items():
+            is_funclet = target.pad is not None and target.pad.opcode.name != "landing_pad"
+            if (
+                len(ways) == len(target.predecessors)
+                and target.instructions
+                and not (is_funclet and target.pad is target.terminator)
+            ):
+                add(target.start, "{0:v} is live on every edge into {1}, but is not used from there on.", target)
+                continue
+            for terminator, index in ways:
+                edge = terminator.block, target
+                if split and not is_funclet:
+                    add(
+                        split_edge(terminator, index).start,
+                        "{0:v} ends on {1}, which has been split to make room.",
+                        edge,
+                    )
+                else:
+                    critical.append(edge)
+                    ledger.set(f"{edge[0]} → {target}", "dead after it", marks=(Mark("fault", edge, "critical"),))
+                    say(
+                        "{0:v} ends on {1}, but other paths come to {2} too. The edge would have to be split.",
+                        edge,
+                        edge,
+                        target,
+                    )
+        say("Every path from the definition of {0:v} crosses its frontier once.", None)
+        return Frontier(points, critical)
+
+
+def find_value(function: Function, name: str) -> Instruction | Argument:
+    values: dict[str, Instruction | Argument] = {a.name: a for block in function.blocks for a in block.arguments}
+    values |= {instruction.name: instruction for instruction in function.instructions() if instruction.name}
+    name = name.removeprefix("%")
+    if name not in values:
+        raise Error(f"{function.spelling} has no value `%{name}`{suggestion(name, list(values))}")
+    return values[name]
+
+
+def lifetime_of(name: str, split: bool = False) -> Callable[[Function, Narrator], Frontier]:
+    """The lifetime frontier of a value, as something to give to `cl.step`."""
+
+    def lifetime(function: Function, narrator: Narrator) -> Frontier:
+        return Lifetime(find_value(function, name)).frontier(split, narrator)
+
+    return lifetime
