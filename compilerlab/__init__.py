@@ -6,6 +6,7 @@ from typing import Any
 from compilerlab.api import (
     cfg_workbench,
     chart,
+    chart_bars,
     chart_counts,
     chart_lines,
     cleanup_workbench,
@@ -28,6 +29,7 @@ __all__ = [
     "Error",
     "cfg_workbench",
     "chart",
+    "chart_bars",
     "chart_counts",
     "chart_lines",
     "cleanup_workbench",

@@ -174,6 +174,18 @@ def chart_counts(run: Run) -> Figure:
     return count_chart({str(ref): changes for ref, changes in watcher.history.items()}, len(watcher.trace.steps))
 
 
+def chart_bars(series: Mapping[str, Mapping[str, float]], quantity: str = "") -> Figure:
+    """A group of bars for each key, with one bar for each series.
+
+    >>> figure = chart_bars({"before": {"f": 3, "g": 4}, "after": {"f": 1, "g": 4}}, "calls")
+    """
+    from compilerlab.draw.charts import bar_chart
+
+    if not series:
+        raise Error("a chart needs at least one series")
+    return bar_chart(series, quantity)
+
+
 def chart_lines(series: Mapping[str, Mapping[float, float]], across: str = "", up: str = "") -> Figure:
     """A line for each series of points, with labels for the two axes.
 

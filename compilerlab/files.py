@@ -41,7 +41,7 @@ WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str}
 
 _BITCODE = "LLVM bitcode; turn it into text with `llvm-dis`"
 _OBJECTIVE_C = f"Objective-C; turn it into LLVM IR with `{CLANG_COMMAND} FILE.m`"
-_SIL = "Swift's SIL, which compilerlab does not read; docs/opcodes.md gives our opcode for each of SIL's"
+_SIL = "Swift's SIL, which compilerlab does not read; docs/sil.md gives our opcode for each of SIL's"
 _BY_SUFFIX = {".bc": _BITCODE, ".m": _OBJECTIVE_C, ".mm": _OBJECTIVE_C, ".sil": _SIL}
 _BY_CONTENT = {
     r"\A(BC\udcc0\udcde|\udcde\udcc0\x17\x0b)": _BITCODE,

@@ -4,7 +4,7 @@ Each can make work for another: a decided branch cuts off a block, which leaves 
 whose argument is then a constant that decides the next branch. No rule moves an instruction past another.
 """
 
-from compilerlab.analysis.orders import unreachable_blocks
+from compilerlab.analysis.orders import reverse_postorder, unreachable_blocks
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.arithmetic import compare
 from compilerlab.ir.functions import Block, Function
@@ -22,11 +22,12 @@ def simplify_cfg(function: Function, narrator: Narrator) -> None:
     changed = True
     while changed:
         changed = _remove_unreachable(function, narrator)
-        for rule in (_decide_branch, _drop_arguments, _merge, _bypass):
-            for block in list(function.blocks):
-                changed |= block.placed and rule(block, narrator)
-            if rule is _decide_branch:
-                _remove_unreachable(function, narrator)
+        order = reverse_postorder(function)
+        # Merging makes work for the blocks below, and bypassing for those above, so they go opposite ways.
+        for block in order:
+            changed |= _drop_arguments(block, narrator) | _merge(block, narrator)
+        for block in reversed(order):
+            changed |= block.placed and _decide_branch(block, narrator) | _bypass(block, narrator)
 
 
 def _remove_unreachable(function: Function, narrator: Narrator) -> bool:

@@ -42,7 +42,7 @@ class CleanupWorkbench(ModelView):
                 self.button("Forward", lambda: self.call("forward", self.entry.value), "Hand its duty to another"),
                 self.button("Pop", lambda: self.call("pop", self.entry.value), "Emit it now"),
                 self.state,
-                self.button("Set state", lambda: self.call("set_state", self.entry.value, self.state.value)),
+                self.button("Set state", lambda: self.call("change_state", self.entry.value, self.state.value)),
             ),
             row(
                 self.button("Return", lambda: self._leave("return_")),

@@ -25,12 +25,12 @@ class PipelineView(ModelView):
         super().__init__(Pipeline(code, passes))
         self.chosen = menu("Function", self.model.names)
         self.changes, self.opened = ipywidgets.HTML(), ipywidgets.VBox()
-        opener = self.button("Open in the player", self.open, button_style="primary")
+        opener = self.button("Open in the player", self.play, button_style="primary")
         controls = row(self.watch(self.chosen, lambda name: self.call("show", name)), opener)
         self.children = [controls, self.opened, self.stage, self.changes]
         self.refresh()
 
-    def open(self) -> Player:
+    def play(self) -> Player:
         """Show the chosen pass in the player."""
         self.opened.children = [player := Player(self.call("trace"))]
         return player

@@ -121,7 +121,7 @@ class CleanupBench:
     def forward(self, name: str) -> None:
         self._do(lambda lowering: lowering.stack.forward(lowering.entry(name)))
 
-    def set_state(self, name: str, state: str) -> None:
+    def change_state(self, name: str, state: str) -> None:
         self._do(lambda lowering: lowering.stack.set_state(lowering.entry(name), _state(state)))
 
     def pop(self, name: str) -> None:

@@ -21,7 +21,7 @@ SHAPES = {
     "twice": "CALL; CALL",
     "in a loop": "br loop(0); loop(%i: i64):; CALL; %j = add %i, 1; %more = cmp.lt %j, 3; cond_br %more -> loop(%j), out; out:",
     "on one branch": "cond_br %c -> yes, out; yes:; CALL; br out; out:",
-    "escaping": "CALL; call @elsewhere(%f, %c)",
+    "escaping": "CALL; call @escape(%f, %c)",
 }
 
 
@@ -39,7 +39,7 @@ def program(convention, shape, throws):
         func @callee(%fail: i1, {parameter}) throws {{
           {get}; call @bye(%x); {end}; cond_br %fail -> no, yes; no:; throw 99; yes:; ret }}
         func @maybe(%fail: i1) throws {{ cond_br %fail -> no, yes; no:; throw 98; yes:; ret }}
-        func @elsewhere(%f: guaranteed (i1) throws -> void, %c: i1) {{ call %f(false); ret }}
+        func @escape(%f: guaranteed (i1) throws -> void, %c: i1) {{ call %f(false); ret }}
         func @test(%c: i1, %skip: i1) {{
           %x = call @node(7); {capture}; {body}; print "before"; release %f; print "after"; {after}; ret }}"""
     return cl.parse(NODE + text.replace("; ", "\n"))

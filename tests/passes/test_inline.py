@@ -65,7 +65,7 @@ def test_imported_functions(callee, reason):
           %e = landingpad {{ ptr, i32 }} cleanup
           resume {{ ptr, i32 }} %e
         }}""")
-    assert ("invoke float @h" in compare.functions(write_module(checked(module, "inline")))["f"]) == (not reason)
+    assert ("invoke float @h" in compare.functions(write_module(checked(module, "inline")))["@f"]) == (not reason)
     assert reason in cl.trace(module["f"], "inline").explanation()
 
 

@@ -53,7 +53,8 @@ def test_the_tour_ends_up_with_no_closure(cleanups):
 def assert_stays_valid(text):
     module = cl.parse_llvm(text)
     for passes in ("mem2reg", "simplify-cfg", "dce", "inline", f"{ALL},arc"):
-        assert compare.functions(write_module(better := checked(module, passes)))
+        better = checked(module, passes)
+        assert compare.functions(write_module(better))
     return opcodes_in(module), opcodes_in(better)
 
 

@@ -19,7 +19,7 @@ def test_the_cleanup_workbench(lab):
     lab.screenshot(bench, "cleanups")
 
     bench.get_by_role("button", name="Set state").click()
-    expect(bench.locator(".cl-footer")).to_contain_text("bench.set_state('A', 'Dormant')")
+    expect(bench.locator(".cl-footer")).to_contain_text("bench.change_state('A', 'Dormant')")
     bench.get_by_role("button", name="Forward").click()
     expect(bench.get_by_role("alert")).to_contain_text("only an active cleanup")
     bench.get_by_role("button", name="Undo").click()

@@ -15,7 +15,7 @@ ACTIONS = st.one_of(
     st.tuples(st.sampled_from(["push", "push", "open_scope", "close_scope", "return_", "throw", "undo", "redo"])),
     st.tuples(st.just("push"), st.none(), STATES),
     st.tuples(st.sampled_from(["forward", "pop"]), NAMES),
-    st.tuples(st.just("set_state"), NAMES, STATES),
+    st.tuples(st.just("change_state"), NAMES, STATES),
     st.tuples(st.just("branch_out"), st.integers(1, 3), st.booleans()),
     st.tuples(st.just("use"), st.sampled_from(STRATEGIES)),
 )
