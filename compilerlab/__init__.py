@@ -4,11 +4,13 @@ import sys
 from typing import Any
 
 from compilerlab.api import (
+    arc_workbench,
     cfg_workbench,
     chart,
     chart_bars,
     chart_counts,
     chart_lines,
+    check,
     cleanup_workbench,
     clone_workbench,
     compile,
@@ -27,11 +29,13 @@ from compilerlab.errors import Error
 
 __all__ = [
     "Error",
+    "arc_workbench",
     "cfg_workbench",
     "chart",
     "chart_bars",
     "chart_counts",
     "chart_lines",
+    "check",
     "cleanup_workbench",
     "clone_workbench",
     "compile",

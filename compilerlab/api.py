@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from compilerlab import files
 from compilerlab.analysis.calls import reachable_from
 from compilerlab.analysis.verifier import verify
+from compilerlab.checker.reports import Counterexample, Report, compare, compare_modules
+from compilerlab.checker.search import TRIPS
 from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
@@ -22,7 +24,7 @@ from compilerlab.tracing import Narrator, Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from compilerlab.widgets import CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
+    from compilerlab.widgets import ArcWorkbench, CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
 
 Code = TypeVar("Code", Module, Function)
 
@@ -131,14 +133,38 @@ def run(
     return Run(function, arguments, world, max_steps)
 
 
-def step(subject: Module | Function | Trace | Run, passes: Passes = "arc") -> Player:
-    """The player, on what some passes do to one function, on a run, or on any trace.
+def check(
+    before: Module | Function, after: Module | Function, *, trips: int = TRIPS, aliases: int | None = None
+) -> Report:
+    """Look for an execution on which a rewrite goes wrong. `trips` and `aliases` widen the search.
+
+    >>> module = load("notebooks/playlist.ll")
+    >>> check(module["fresh_or"], optimize(module["fresh_or"])).verdict
+    'ok'
+    """
+    # A counterexample points into the code, so it gets copies that no later edit can disturb.
+    old, new = (Cloner().clone_module(module_of(code)) for code in (before, after))
+    for module in (old, new):
+        verify(module)
+    if isinstance(before, Module) and isinstance(after, Module):
+        return compare_modules(old, new, trips, aliases)
+    names = [code.name for code in (before, after) if isinstance(code, Function)]
+    return Report({names[0]: compare(one_function(old[names[0]]), new[names[-1]], trips, aliases)})
+
+
+def step(subject: Module | Function | Trace | Run | Report | Counterexample, passes: Passes = "arc") -> Player:
+    """The player, on what some passes do to one function, on a run, a counterexample or any trace.
 
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")
     """
     from compilerlab.widgets import Player
 
+    if isinstance(subject, (Report, Counterexample)):
+        found = subject.counterexample if isinstance(subject, Report) else subject
+        if not found:
+            raise Error("the checker found no counterexample, so there is nothing to step through")
+        return Player(found.trace)
     if isinstance(subject, Run):
         return Player(subject.watched().trace)
     return Player(subject if isinstance(subject, Trace) else trace(subject, passes))
@@ -229,6 +255,18 @@ def clone_workbench(code: Module | Function, cloner: type[Cloner] = Cloner) -> C
 
     verify(module_of(code))
     return CloneWorkbench(one_function(code), cloner)
+
+
+def arc_workbench(code: Module | Function) -> ArcWorkbench:
+    """A game: delete and move retains and releases, with the checker as referee and the optimizers as rivals.
+
+    >>> bench = arc_workbench(parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}"))
+    >>> bench.delete("entry", 0)
+    """
+    from compilerlab.widgets import ArcWorkbench
+
+    verify(module_of(code))
+    return ArcWorkbench(one_function(code))
 
 
 def cleanup_workbench(cleanups: str = "inline") -> CleanupWorkbench:

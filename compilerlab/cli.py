@@ -5,13 +5,14 @@ Exit status: 0 fine; 1 the program or the rewrite is at fault; 2 bad input or us
 
 import argparse
 import gc
+import json
 import os
 import sys
 from collections import Counter
 from pathlib import Path
 
-from compilerlab import course, files
-from compilerlab.api import one_function
+from compilerlab import api, course, files
+from compilerlab.checker.search import TRIPS
 from compilerlab.cleanups import STRATEGIES
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
@@ -22,6 +23,7 @@ from compilerlab.tracing import Narrator, Trace
 
 AT_FAULT = 1
 BAD_INPUT = 2
+UNDECIDED = 3
 INTERRUPTED = 130
 
 
@@ -77,12 +79,22 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--stats", action="store_true", help="report how often each opcode ran")
     run.set_defaults(command=_run)
 
+    check = commands.add_parser("check", help="look for an execution on which a rewrite goes wrong")
+    check.add_argument("before", type=Path, help=file_help)
+    check.add_argument("after", type=Path, help="the same functions, rewritten")
+    check.add_argument("-f", "--function", metavar="F", help="check only this one")
+    check.add_argument(
+        "--trips", type=int, default=TRIPS, metavar="N", help="round unknown loops (default: %(default)s)"
+    )
+    check.add_argument("--json", action="store_true", help="print a verdict for each function as JSON")
+    check.set_defaults(command=_check)
+
     draw = commands.add_parser("draw", help="draw a function's control-flow graph")
     draw.add_argument("file", type=Path, help=file_help)
     draw.add_argument("-f", "--function", metavar="F", help="which one (default: the first)")
     draw.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.svg", help="where the picture goes")
     draw.set_defaults(command=_draw)
-    for command in (opt, run, draw):
+    for command in (opt, run, check, draw):
         command.add_argument(
             "--cleanups", choices=STRATEGIES, default="inline", help="for Mini: Swift's way (the default) or Clang's"
         )
@@ -110,7 +122,7 @@ def _opt(arguments: argparse.Namespace) -> int:
     if to_file:
         files.write_whole(arguments.output, text)
     else:
-        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+        _write(text)
         sys.stdout.flush()
     report = [narrator.explanation() for narrator in narrators.values() if isinstance(narrator, Trace)]
     if arguments.stats:
@@ -125,17 +137,26 @@ def _opt(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
-    function = one_function(module[arguments.function])
+    function = api.one_function(module[arguments.function])
     run_passes(module, passes, lambda _: Narrator())
-
-    def write(text: str) -> None:
-        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
-
-    run = Run(function, max_steps=arguments.max_steps, on_print=write)
+    run = Run(function, max_steps=arguments.max_steps, on_print=_write)
     sys.stdout.flush()
     report = [f"{count:10} {name}" for name, count in run.counts.items()] * arguments.stats
     sys.stderr.writelines(f"{line}\n" for line in (*report, *run.faults))
     return AT_FAULT if run.faults else 0
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    before, after = (files.load(path, arguments.cleanups) for path in (arguments.before, arguments.after))
+    report = api.check(before[arguments.function] if arguments.function else before, after, trips=arguments.trips)
+    outcomes = {name: outcome.as_json() for name, outcome in report.items()}
+    _write(f"{json.dumps(outcomes, indent=2) if arguments.json else report}\n")
+    return {"ok": 0, "counterexample": AT_FAULT, "undecided": UNDECIDED}[report.verdict]
+
+
+def _write(text: str) -> None:
+    """Always as UTF-8, and with any bytes that were not text as they came."""
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
 
 
 def _draw(arguments: argparse.Namespace) -> int:

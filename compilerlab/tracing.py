@@ -227,6 +227,7 @@ class Trace(Narrator):
         self.steps: list[Step] = []
         self.verdicts: dict[Instruction, list[Verdict]] = {}
         self.prefix = ""  # Goes before each phase's name, to tell several passes apart.
+        self.other: Function | None = None  # A second version to show beside the first.
         self._phase = ""
 
     def begin(self, phase: str) -> None:

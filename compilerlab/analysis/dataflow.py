@@ -36,7 +36,8 @@ class Solution(NamedTuple):
 class Analysis:
     """Call one on a function to solve it, or give it to `cl.step`. Facts must not be changed in place.
 
-    `arguments(block, facts)` is the transfer for a block's arguments, if they matter.
+    `arguments(block, facts)` is the transfer for a block's arguments, and `along(source, target, facts)` for an
+    edge, if those matter.
 
     >>> import compilerlab as cl
     >>> has_printed = Analysis("has printed", True, False, max, lambda i, facts: facts or i.opcode.name == "print")
@@ -50,6 +51,7 @@ class Analysis:
     meet: Callable[[Any, Any], Any]
     transfer: Callable[[Instruction, Any], Any]
     arguments: Callable[[Block, Any], Any] = lambda block, facts: facts
+    along: Callable[[Block, Block, Any], Any] = lambda source, target, facts: facts
 
     def __call__(self, function: Function, narrator: Narrator | None = None) -> Solution:
         narrator, ledger = narrator or Narrator(), Ledger("block", "at its top", "at its bottom")
@@ -57,16 +59,20 @@ class Analysis:
         rank, visits = {block: number for number, block in enumerate(order)}, dict.fromkeys(order, 0)
         incoming, outgoing = dict[Block, Any](), dict[Block, Any]()
         solution = Solution(incoming, outgoing) if self.forwards else Solution(outgoing, incoming)
-        pending, waiting = list(range(len(order))), set(order)
-        while pending:
-            block = order[heapq.heappop(pending)]
-            waiting.remove(block)
+        # Begin where the facts do. A loop with no way out is the only place that they would never reach.
+        starts = [block for block in order if not (block.predecessors if self.forwards else block.successors)]
+        pending, waiting = [rank[block] for block in starts], set(starts)
+        unvisited = (block for block in order if block not in outgoing)
+        while block := order[heapq.heappop(pending)] if pending else next(unvisited, None):
+            waiting.discard(block)
             visits[block] += 1
             if visits[block] > MAX_VISITS:
                 raise Error(f"`{self.name}` does not settle: the facts of `{block}` have changed {MAX_VISITS:,} times")
             before, after = (block.predecessors, block.successors)[:: 1 if self.forwards else -1]
             known = [other for other in dict.fromkeys(before) if other in outgoing]
-            incoming[block] = reduce(self.meet, [outgoing[other] for other in known] or [self.start])
+            incoming[block] = reduce(
+                self.meet, [self._across(other, block, outgoing[other]) for other in known] or [self.start]
+            )
             facts = self._through(block, incoming[block])
             is_news = block not in outgoing or facts != outgoing[block]
             outgoing[block] = facts
@@ -84,6 +90,9 @@ class Analysis:
         ending = "No block is waiting, so {} has reached its fixed point. Each label is the facts at a block's top."
         narrator.say(Sentence(ending, self.name), table=ledger.snapshot())
         return solution
+
+    def _across(self, visited: Block, block: Block, facts: Any) -> Any:
+        return self.along(visited, block, facts) if self.forwards else self.along(block, visited, facts)
 
     def _through(self, block: Block, facts: Any) -> Any:
         if self.forwards:

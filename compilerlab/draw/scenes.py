@@ -1,12 +1,17 @@
 """Draws the moment that a playback is at, laying the function out again only when it has changed."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from compilerlab.draw.cfg import cfg
 from compilerlab.draw.diagram import Diagram
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.tracing import Mark
 from compilerlab.workbench.playback import Playback
 
 LABEL_ROOM = 120
+_LONGEST_PATH = 1000
 
 
 class Scene:
@@ -15,6 +20,7 @@ class Scene:
         # In a function that is being written from nothing, all is new, and saying so would only be noise.
         births = playback.history.births
         self._added = births if any(i not in births for i in playback.trace.function.instructions()) else {}
+        self._halves: dict[Function, Diagram] = {}
         self._drawn: tuple[Function, int] | None = None
 
     def diagram(self) -> Diagram:
@@ -31,6 +37,22 @@ class Scene:
 
     def marks(self) -> str:
         return self.diagram().marks(self.playback.marks())
+
+    def halves(self) -> Iterator[tuple[Diagram, str, Instruction | None]]:
+        """For a trace of two versions: each one's diagram, the marks of its path so far, and where it has got to."""
+        playback, trace = self.playback, self.playback.trace
+        recent = [step.at for step in trace.steps[max(0, playback.index - _LONGEST_PATH) : playback.index + 1]]
+        for top in filter(None, (trace.function, trace.other)):
+            ran = [at for at in recent if isinstance(at, Instruction) and at.block.function.module is top.module]
+            here = ran[-1] if ran else None
+            function = here.block.function if here else top
+            if function not in self._halves or (here and here not in self._halves[function].areas):
+                self._halves[function] = cfg(function, focus=here)
+            marks = [Mark("tracked", at) for at in ran]
+            marks += [Mark("tracked", (a.block, b.block)) for a, b in pairwise(ran) if a.is_terminator]
+            if here and here is playback.step.at:
+                marks.append(Mark("fault" if playback.step is trace.steps[-1] else "current", here))
+            yield self._halves[function], self._halves[function].marks(marks), here
 
     def before_and_after(self) -> tuple[Diagram, Diagram]:
         """The function at the trace's two ends, with what goes and what comes marked."""

@@ -67,6 +67,12 @@ class Block:
         """The source of each edge in."""
         return [source for source, _ in self.edges_in()]
 
+    def at(self, index: int) -> Instruction:
+        """The instruction at a position, counting from 0."""
+        if not isinstance(index, int) or not 0 <= index < len(self.instructions):
+            raise Error(f"`{self}` has no instruction at position {index}")
+        return self.instructions[index]
+
     def edges_in(self) -> list[tuple[Block, Edge]]:
         return [(br.block, edge) for br in self.branches for edge in br.successors if edge.block is self]
 

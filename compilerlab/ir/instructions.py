@@ -77,6 +77,11 @@ class Instruction(Value):
         return self.opcode.edges is not None
 
     @property
+    def index(self) -> int:
+        """Its position in its block."""
+        return list(self.block.instructions).index(self)
+
+    @property
     def variant(self) -> str:
         return str(self.attrs.get("variant", ""))
 

@@ -9,6 +9,7 @@ from compilerlab.errors import Error, suggestion
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
 from compilerlab.passes.arc import arc
+from compilerlab.passes.arc_plus import arc_plus
 from compilerlab.passes.closures import closures
 from compilerlab.passes.custom import run_custom
 from compilerlab.passes.dce import dce
@@ -20,6 +21,7 @@ from compilerlab.tracing import Narrator, Sentence, Trace
 
 PASSES: dict[str, Callable[[Function, Narrator], None]] = {
     "arc": arc,
+    "arc-plus": arc_plus,
     "mem2reg": mem2reg,
     "simplify-cfg": simplify_cfg,
     "dce": dce,

@@ -104,6 +104,9 @@ class Surroundings:
     def jumping(self, machine: "Machine", terminator: Instruction, index: int) -> None:
         """An edge is about to be taken."""
 
+    def entering(self, machine: "Machine", function: Function) -> None:
+        """A function is about to get a frame."""
+
 
 class Machine:
     def __init__(self, module: Module, surroundings: Surroundings, max_steps: int = MAX_STEPS) -> None:
@@ -181,6 +184,7 @@ class Machine:
             raise Fault("limit", f"calls are nested more than {MAX_DEPTH:,} deep; does a recursion never end?")
         if len(arguments) < len(function.parameters):
             raise Fault("bad access", f"{function.spelling} is called with too few arguments")
+        self.surroundings.entering(self, function)
         self.stack.append(frame := Frame(function, Registers(zip(function.parameters, arguments, strict=False)), call))
         return frame
 

@@ -17,7 +17,7 @@ from compilerlab.runtime.machine import MAX_STEPS, Machine
 from compilerlab.runtime.values import show
 from compilerlab.runtime.watching import MAX_WATCHED_STEPS, Watcher
 from compilerlab.runtime.worlds import World
-from compilerlab.tracing import Trace
+from compilerlab.tracing import Graph, Sentence, Trace
 
 _MOST_LEAKS = 10
 
@@ -92,6 +92,9 @@ class Run:
         """The same run again, on a copy of the code, with every step noted."""
         function = Cloner().clone_module(self.function.module)[self.function.name]
         trace, limit = Trace(function), min(self._max_steps, MAX_WATCHED_STEPS)
+        trace.begin(function.spelling)
+        empty = Graph("The heap", (), ())
+        trace.say(Sentence("{:v} is about to run. The heap is drawn beside it.", function), graph=lambda: empty)
         again = Run(function, self._arguments, self._world, limit, watch=lambda machine: Watcher(machine, trace))
         assert again._watcher
         again._watcher.conclude(again.faults, is_cut=again.steps < self.steps)

@@ -23,14 +23,14 @@ _MOST_VALUES = 6
 class Watcher:
     """`history` has, for each object, the steps at which its count changed and what it became."""
 
-    def __init__(self, machine: Machine, trace: Trace) -> None:
-        self.machine, self.trace = machine, trace
+    def __init__(self, machine: Machine, trace: Trace, name: str = "") -> None:
+        """`name` tells this machine's steps from those of another in the same trace."""
+        self.machine, self.trace, self.name = machine, trace, name
         self.history: dict[Ref, list[tuple[int, int]]] = defaultdict(list)
         self._recent: deque[Row] = deque(maxlen=_MOST_VALUES)
-        self._graph = heap_graph(machine.heap, ())
+        self._title = f"The heap {name.lower()}".strip()
+        self._graph = heap_graph(machine.heap, (), self._title)
         machine.watcher, machine.heap.changed = self._ran, []
-        trace.begin(trace.function.spelling)
-        self.say(Sentence("{:v} is about to run. The heap is drawn beside it.", trace.function))
 
     def _ran(self, frame: Frame | None) -> None:
         machine, instruction = self.machine, self.machine.at
@@ -38,7 +38,7 @@ class Watcher:
             return
         changes = self._changes()
         if frame and instruction and instruction.opcode is not op.DEBUG:
-            self.trace.begin(frame.function.spelling)
+            self.trace.begin(self.name or frame.function.spelling)
             self.say(Sentence("{}{}.{}", instruction, self._effect(frame, instruction), changes), instruction)
         elif changes:
             self.say(Sentence("{}", changes.lstrip()), instruction)
@@ -50,6 +50,11 @@ class Watcher:
         else:
             effect = Sentence("goes to the world outside{}", f", which answers {show(result)}" if call.name else "")
         self.say(Sentence("{} {}.{}", call, effect, self._changes()), call)
+
+    def remark(self, text: str) -> None:
+        """Add a step for something that the world outside did."""
+        self.trace.begin(self.name)
+        self.say(Sentence("{}{}", text, self._changes()), self.machine.at)
 
     def conclude(self, faults: Sequence[Fault], is_cut: bool = False) -> None:
         self.trace.begin("End")
@@ -94,14 +99,14 @@ class Watcher:
                 change = f"starts at {new}" if not old else f"goes {'up' if new > old else 'down'} to {new}"
                 words.append(f" The count of {ref} {change}{'' if new else ', so it dies'}.")
         if changed:
-            self._graph = heap_graph(heap, changed)
+            self._graph = heap_graph(heap, changed, self._title)
         return "".join(words[:4])
 
     def _count(self, ref: Ref) -> int:
         return self.history[ref][-1][1] if ref in self.history else 0
 
 
-def heap_graph(heap: Heap, lit: Sequence[Ref], title: str = "The heap") -> Graph:
+def heap_graph(heap: Heap, lit: Sequence[Ref], title: str) -> Graph:
     """The living objects, or the newest if they are many. A dashed arrow is a reference that is not counted."""
     newest = islice(reversed(heap.counts), _MOST_NODES)
     shown = dict.fromkeys([*reversed(list(newest)), *(ref for ref in lit[:_MOST_NODES] if ref.kind in COUNTED)])

@@ -45,11 +45,11 @@ class CfgWorkbench(ModelView):
         )
         self.ending = menu("Ends in", ["", *TERMINATORS])
         self.overlay = menu("Overlay", ["none", *ANALYSES, _LIVE_RANGE])
-        self.editor = ipywidgets.Textarea(rows=10, continuous_update=False, layout={"width": "99%"})
-        self.recipe = ipywidgets.Textarea(rows=10, layout={"width": "99%"})
-        self.tabs = ipywidgets.Tab(
-            [self.editor, self.recipe], titles=["IR text (click outside to apply)", "Builder code"]
+        self.editor = ipywidgets.Textarea(
+            rows=10, continuous_update=False, tooltip="Click outside to apply", layout={"width": "99%"}
         )
+        self.recipe = ipywidgets.Textarea(rows=10, layout={"width": "99%"})
+        self.tabs = ipywidgets.Tab([self.editor, self.recipe], titles=["IR text", "Builder code"])
         self.tabs.add_class("cl-editor")
         self.watch(self.editor, lambda text: self.call("set_text", text))
         self.children = [
@@ -141,7 +141,7 @@ class CfgWorkbench(ModelView):
             self.refresh()
         elif isinstance(key, Instruction):
             self.line.value = FULL.instruction(key)
-            self._select(block.name, list(block.instructions).index(key))
+            self._select(block.name, key.index)
         else:
             self._select(block.name)
 

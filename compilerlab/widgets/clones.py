@@ -60,7 +60,7 @@ class CloneWorkbench(ModelView):
             self._clicked = key
             self.refresh()
         elif isinstance(key, (Instruction, Block)):
-            place = (key.name,) if isinstance(key, Block) else (key.block.name, list(key.block.instructions).index(key))
+            place = (key.name,) if isinstance(key, Block) else (key.block.name, key.index)
             self.call("place" if self.placing.value else "pick", *place)
             self.placing.value = False
 

@@ -24,10 +24,10 @@ class PipelineView(ModelView):
     def __init__(self, code: Module | Function, passes: list[Pass]) -> None:
         super().__init__(Pipeline(code, passes))
         self.chosen = menu("Function", self.model.names)
-        self.changes, self.opened = ipywidgets.HTML(), ipywidgets.VBox()
+        self.opened = ipywidgets.VBox()
         opener = self.button("Open in the player", self.play, button_style="primary")
         controls = row(self.watch(self.chosen, lambda name: self.call("show", name)), opener)
-        self.children = [controls, self.opened, self.stage, self.changes]
+        self.children = [controls, self.opened, self.stage]
         self.refresh()
 
     def play(self) -> Player:
@@ -47,18 +47,11 @@ class PipelineView(ModelView):
             name = f"<b>▶ {escape(one.name)}</b>" if index == model.index else escape(one.name)
             links.append(f'<p><button data-command="{index}">{name}</button> {effect}</p>')
         function = model.function(model.index + 1) or model.stages[-1][model.name]
-        caption = prose(
-            f"`{function.spelling}` after `{model.passes[model.index].name}`. What that changed is listed below."
-        )
-        side = section("Passes", "".join(links))
-        self.stage.show(
-            [Pane(cfg(function), focus=function.entry)], caption + self.failure_html(), side, self.footer_html("")
-        )
+        caption = prose(f"What `{model.passes[model.index].name}` changed in `{function.spelling}`, and the result:")
         tags = {"+": "ins", "-": "del"}
         lines = [
             f"<{tags.get(x[0], 'span')}>{escape(x)}</{tags.get(x[0], 'span')}>" for x in model.diff()[:_MOST_LINES]
         ]
-        self.changes.value = (
-            '<pre class="cl-diff">' + ("\n".join(lines) or "This pass changes nothing here.") + "</pre>"
-        )
+        caption += '<pre class="cl-diff">' + ("\n".join(lines) or "Nothing.") + "</pre>" + self.failure_html()
+        self.stage.show([Pane(cfg(function))], caption, section("Passes", "".join(links)), self.footer_html(""))
         self.chosen.value, self.opened.children = model.name, []

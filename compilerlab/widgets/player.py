@@ -105,6 +105,9 @@ class Player(ModelView):
                 for name, end in zip(("Before", "After"), self._ends, strict=True)
             ]
             caption = "<h4>Before and after</h4>Click an instruction on either side to ask why."
+        elif model.trace.other:
+            panes = [Pane(*half, title) for half, title in zip(self.scene.halves(), ("Before", "After"), strict=True)]
+            side += self._state()
         else:
             diagram = self.scene.diagram()
             panes = [Pane(diagram, self.scene.marks(), model.focus() or model.trace.function.blocks.first)]
@@ -148,7 +151,7 @@ class Player(ModelView):
     def still_html(self) -> str:
         """With no controls, one step tells little. So show both ends, and the first of the steps between."""
         trace = self.model.trace
-        ends = self.scene.before_and_after() if trace.journal.edits else [self.scene.diagram()]
+        ends = self.scene.before_and_after() if trace.journal.edits else [pane.diagram for pane in self.stage.panes]
         steps = "".join(f"<li>{prose(step.text)}</li>" for step in trace.steps[1:60])
         summary = f"<summary>The steps ({min(len(trace.steps), 60) - 1} of {len(trace.steps) - 1})</summary>"
         return f"{' '.join(map(image, ends))}<details>{summary}<ol>{steps}</ol></details>"

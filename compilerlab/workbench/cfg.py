@@ -170,7 +170,7 @@ class CfgBench:
     def add_instruction(self, block: str, text: str, index: int | None = None) -> None:
         """Add a line of IR at a position, or else as late as it can go."""
         with self._editing() as (function, typed):
-            following = function[block].terminator if index is None else _row(function, block, index)
+            following = function[block].terminator if index is None else function[block].at(index)
             if following:
                 typed[function[block].insert(Instruction(op.UNREACHABLE), following)] = _line(text)
             else:
@@ -178,19 +178,19 @@ class CfgBench:
 
     def edit_instruction(self, block: str, index: int, text: str) -> None:
         with self._editing() as (function, typed):
-            typed[_row(function, block, index)] = _line(text)
+            typed[function[block].at(index)] = _line(text)
 
     def move_instruction(self, block: str, index: int, to_block: str, to_index: int) -> None:
         """Afterwards it is at `to_index`, or last if the block is shorter than that."""
         with self._editing() as (function, _):
-            moved = _row(function, block, index)
+            moved = function[block].at(index)
             later = [other for other in function[to_block].instructions if other is not moved][max(to_index, 0) :]
             function[to_block].insert(moved, next(iter(later), None))
 
     def delete_instruction(self, block: str, index: int) -> None:
         """Any use of its result becomes `undef`."""
         with self._editing() as (function, _):
-            doomed = _row(function, block, index)
+            doomed = function[block].at(index)
             doomed.replace_uses(literal("undef", doomed.type))
             doomed.erase()
 
@@ -205,12 +205,6 @@ def _line(text: str) -> str:
     if not text.strip():
         raise Error("type an instruction first, such as `%m = add %n, 1`")
     return text.strip()
-
-
-def _row(function: Function, block: str, index: int) -> Instruction:
-    if not 0 <= index < len(function[block].instructions):
-        raise Error(f"`{block}` has no instruction at position {index}")
-    return function[block].instructions[index]
 
 
 def _edge(function: Function, source: str, target: str) -> tuple[Instruction, int]:

@@ -187,9 +187,7 @@ class CloneBench:
         return self.playback
 
     def _find(self, block: str, index: int | None) -> Instruction | Block:
-        if index is not None and not 0 <= index < len(self.function[block].instructions):
-            raise Error(f"`{block}` has no instruction at position {index}")
-        return self.function[block] if index is None else self.function[block].instructions[index]
+        return self.function[block] if index is None else self.function[block].at(index)
 
     def _choose(self, what: str, suits: Callable[[Instruction], bool]) -> Instruction:
         rows = sorted(filter(suits, self.function.instructions()), key=lambda row: row not in self.picked)

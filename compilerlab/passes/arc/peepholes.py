@@ -78,7 +78,7 @@ def _delete_if_idle(rewriter: Rewriter, call: Instruction) -> bool:
         rewriter.erase(call)
         rewriter.count(statistics.NO_OPS)
         template = "{} mattered only to the front end's ownership rules. At run time it does nothing."
-    elif call.opcode in _IDLE_ON_INERT and _is_inert(call.operands[0]):
+    elif call.opcode in _IDLE_ON_INERT and is_inert(call.operands[0]):
         rewriter.bypass(call, call.operands[0])
         template = "{0} does nothing: {1:v} can only be null, or an object that is never freed (an inert one)."
         template = "{} does nothing: there is no object." if isinstance(call.operands[0], Literal) else template
@@ -88,7 +88,7 @@ def _delete_if_idle(rewriter: Rewriter, call: Instruction) -> bool:
     return True
 
 
-def _is_inert(operand: Value) -> bool:
+def is_inert(operand: Value) -> bool:
     pending, seen = [operand], set()
     while pending:
         value = strip_casts(pending.pop())
