@@ -24,7 +24,9 @@ from compilerlab.tracing import Narrator, Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from compilerlab.grading import Exercise
     from compilerlab.widgets import ArcWorkbench, CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
+    from compilerlab.widgets.download import DownloadButton
 
 Code = TypeVar("Code", Module, Function)
 
@@ -267,6 +269,27 @@ def arc_workbench(code: Module | Function) -> ArcWorkbench:
 
     verify(module_of(code))
     return ArcWorkbench(one_function(code))
+
+
+def exercise(name: str, student_id: str = "") -> Exercise:
+    """An exercise: it shows its statement, and has `check(answer)` and `hint()`. Some questions vary by student.
+
+    >>> exercise("dominators").check(lambda successors: {}).passed
+    0
+    """
+    from compilerlab.grading.exercises import find
+
+    return find(name, student_id)
+
+
+def download_button() -> DownloadButton:
+    """A button that saves the whole working folder as one zip file, for a server that will forget it.
+
+    >>> button = download_button()
+    """
+    from compilerlab.widgets.download import DownloadButton
+
+    return DownloadButton(Path.cwd())
 
 
 def cleanup_workbench(cleanups: str = "inline") -> CleanupWorkbench:

@@ -9,12 +9,13 @@ import json
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from compilerlab import api, course, files
 from compilerlab.checker.search import TRIPS
 from compilerlab.cleanups import STRATEGIES
-from compilerlab.errors import Error
+from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function
 from compilerlab.passes.pipeline import PASSES, resolve, run_passes
 from compilerlab.runtime import Run
@@ -61,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="where your copy goes; your files there are never replaced (default: %(default)s)",
     )
-    lab.set_defaults(command=_lab)
+    lab.set_defaults(command=_lab, exercises=None)
 
     opt = commands.add_parser("opt", help="verify a file, run passes and print the result")
     opt.add_argument("file", type=Path, help=file_help)
@@ -94,6 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     draw.add_argument("-f", "--function", metavar="F", help="which one (default: the first)")
     draw.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.svg", help="where the picture goes")
     draw.set_defaults(command=_draw)
+    _add_teaching(commands.add_parser)
     for command in (opt, run, check, draw):
         command.add_argument(
             "--cleanups", choices=STRATEGIES, default="inline", help="for Mini: Swift's way (the default) or Clang's"
@@ -101,10 +103,69 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _lab(arguments: argparse.Namespace) -> int:
-    if kept := course.install(arguments.folder):
+def _add_teaching(add: Callable[..., argparse.ArgumentParser]) -> None:
+    grade = add("grade", help="grade a folder of .ipynb or .py submissions")
+    grade.add_argument("folder", type=Path, metavar="DIR")
+    grade.add_argument(
+        "-o", "--output", type=Path, default=Path("grades"), metavar="OUT", help="a folder (default: grades)"
+    )
+    grade.add_argument("--seconds", type=float, default=5, metavar="S", help="the limit for one case (default: 5)")
+    grade.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N", help="submissions at a time")
+    grade.add_argument("--results-json", type=Path, metavar="FILE", help="grade DIR as one submission, for Gradescope")
+    grade.set_defaults(command=_grade)
+
+    gradescope = add("gradescope", help="write an autograder package for Gradescope")
+    gradescope.add_argument("-o", "--output", type=Path, default=Path("autograder.zip"), metavar="OUT.zip")
+    gradescope.set_defaults(command=_gradescope)
+
+    handout = add("handout", help="put the course in a folder, without solutions, to give to students")
+    handout.add_argument("folder", type=Path, metavar="DIR")
+    handout.set_defaults(command=_handout)
+
+    export = add("export", help="write the lessons as static HTML")
+    export.add_argument("folder", type=Path, metavar="DIR")
+    export.set_defaults(command=_export)
+    for command in (grade, gradescope):
+        help = "which lab" + " (default: each that some submission answers)" * (command is grade)
+        command.add_argument("--lab", type=int, action="append", required=command is gradescope, metavar="N", help=help)
+    for command in (grade, gradescope, handout):
+        command.add_argument("--exercises", type=Path, metavar="DIR", help="your own, in place of the course's")
+
+
+def _grade(arguments: argparse.Namespace) -> int:
+    from compilerlab.grading import batch, gradescope
+
+    marked = batch.grade_folder(arguments.folder, arguments.exercises, arguments.lab, arguments.seconds, arguments.jobs)
+    if arguments.results_json:
+        files.write_whole(arguments.results_json, gradescope.results_json(marked))
+        return 0
+    batch.write_results(marked, arguments.output)
+    troubled = [f"{one.file}: {one.status}\n" for one in marked if one.status != batch.GRADED]
+    _write(f"{''.join(troubled)}{counted(len(marked), 'submission')}; the results are in {arguments.output}\n")
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    course.export(arguments.folder)
+    return 0
+
+
+def _gradescope(arguments: argparse.Namespace) -> int:
+    from compilerlab.grading import gradescope
+
+    files.write_whole(arguments.output, gradescope.package(arguments.exercises, arguments.lab))
+    return 0
+
+
+def _handout(arguments: argparse.Namespace) -> int:
+    if kept := course.install(arguments.folder, arguments.exercises):
         print(f"Keeping your version of {', '.join(map(str, kept))}. Rename a file to get a fresh copy.")
     print(f"The course is in {arguments.folder.resolve()}", flush=True)
+    return 0
+
+
+def _lab(arguments: argparse.Namespace) -> int:
+    _handout(arguments)
     return course.open_lab(arguments.folder, arguments.jupyter)
 
 

@@ -1,12 +1,22 @@
 """Puts the course where a learner can work on it, and opens JupyterLab there."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from compilerlab import files
 from compilerlab.errors import Error
 
 DEFAULT_FOLDER = Path("compilerlab-course")
+_PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title><style>
+body {{ font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; }}
+.input_area {{ background: #f4f5f7; padding: 0 1em; }} pre {{ overflow-x: auto; }}
+.prompt, .anchor-link {{ display: none; }}
+td, th {{ padding: 2px 10px; border-bottom: 1px solid #ddd; text-align: left; }}
+img {{ max-width: 100%; vertical-align: top; }}
+</style>{body}"""
 
 
 def lessons_folder() -> Path:
@@ -15,17 +25,21 @@ def lessons_folder() -> Path:
     return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
 
 
-def course_files() -> dict[Path, bytes]:
+def course_files(exercises: Path | None = None) -> dict[Path, bytes]:
+    """The lessons, and the part of each exercise that a student may see."""
+    from compilerlab.grading.handouts import handouts
+
     source = lessons_folder()
     paths = [path.relative_to(source) for path in sorted(source.rglob("*")) if path.is_file()]
-    return {path: (source / path).read_bytes() for path in paths if not any(p[0] == "." for p in path.parts)}
+    lessons = {path: (source / path).read_bytes() for path in paths if not any(p[0] in "._" for p in path.parts)}
+    return lessons | {path: text.encode() for path, text in handouts(exercises).items()}
 
 
-def install(folder: Path) -> list[Path]:
+def install(folder: Path, exercises: Path | None = None) -> list[Path]:
     """Add the course's files that are missing. Returns those left alone although they differ from ours."""
     different = []
     try:
-        for name, content in course_files().items():
+        for name, content in course_files(exercises).items():
             target = folder / name
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
@@ -37,6 +51,26 @@ def install(folder: Path) -> list[Path]:
     except OSError as error:
         raise Error(f"cannot put the course in {folder}: {error.strerror}") from None
     return different
+
+
+def export(folder: Path) -> None:
+    """Run every lesson, and write it as a page that needs neither a kernel nor a network."""
+    import nbformat
+    from nbclient import NotebookClient
+    from nbconvert import HTMLExporter
+
+    with TemporaryDirectory() as scratch:
+        install(Path(scratch))
+        for path in sorted(lessons_folder().glob("*.ipynb")):
+            notebook = nbformat.read(path, as_version=4)
+            NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": scratch}}).execute()
+            for cell in notebook.cells:
+                cell.source = re.sub(r"\[([^]]+)]\(lab-\d+\.ipynb\)", r"\1", cell.source).replace(".ipynb)", ".html)")
+                for output in cell.get("outputs", []):  # Each widget also has a still picture, which then shows.
+                    output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            page, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
+            files.make_folder(folder)
+            files.write_whole(folder / f"{path.stem}.html", _PAGE.format(title=path.stem, body=page))
 
 
 def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:

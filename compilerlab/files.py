@@ -96,9 +96,16 @@ def save(module: Module, path: Path) -> None:
     write_whole(path, WRITERS[path.suffix.lower()](module))
 
 
-def write_whole(path: Path, text: str) -> None:
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"cannot make the folder {path}: {error.strerror}") from None
+
+
+def write_whole(path: Path, text: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure never leaves half of it."""
-    data = text.encode(errors="surrogateescape")
+    data = text if isinstance(text, bytes) else text.encode(errors="surrogateescape")
     try:
         if path.exists() and not path.is_file():  # Such as /dev/null, which must not be replaced.
             path.write_bytes(data)

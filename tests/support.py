@@ -14,7 +14,8 @@ from compilerlab.llvm.writer import write_module
 from tests.oracle import compare
 
 ROOT = Path(__file__).parent.parent
-PLAYLIST = ROOT / "notebooks" / "playlist.ll"
+LESSONS = ROOT / "notebooks"
+PLAYLIST = LESSONS / "playlist.ll"
 PROGRAMS = ROOT / "tests" / "programs"
 TOUR = PROGRAMS / "tour.mini"
 STRATEGIES = ("inline", "shared")

@@ -1,8 +1,13 @@
+import re
+import shutil
+import tomllib
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from compilerlab import course
+from tests.support import ROOT
 
 LESSONS = sorted(path.name for path in course.lessons_folder().glob("*.ipynb"))
 
@@ -35,3 +40,38 @@ def test_magics_draw_keep_and_explain(tmp_path):
     assert "data:image/svg+xml" in drawn.data["text/html"]
     assert "data:image/svg+xml" in player.data["text/html"], "a reader with no kernel sees no picture"
     assert failure.traceback[0].startswith("<cell>:3:3: error: expected an instruction")
+
+
+def test_a_lab_runs_as_handed_out(tmp_path):
+    course.install(tmp_path)
+    lab = execute(nbformat.read(tmp_path / "lab-04.ipynb", as_version=4), tmp_path)
+    results = [output.data["text/plain"] for cell in lab.cells for output in cell.get("outputs", [])]
+    assert sum(text.startswith("✗ 0 of") for text in results) == 3
+
+
+def test_every_link_in_the_course_leads_somewhere(tmp_path):
+    course.install(tmp_path)
+    links = {
+        link
+        for path in tmp_path.glob("*.ipynb")
+        for link in re.findall(r"\(([\w-]+\.ipynb)\)", path.read_text(encoding="utf-8"))
+    }
+    assert links == {path.name for path in tmp_path.glob("*.ipynb")} - {"00-start-here.ipynb"}
+
+
+def test_the_export_has_pictures_and_needs_no_kernel(tmp_path, monkeypatch):
+    (lessons := tmp_path / "lessons").mkdir()
+    shutil.copy(course.lessons_folder() / "00-start-here.ipynb", lessons)
+    monkeypatch.setattr(course, "lessons_folder", lambda: lessons)
+    course.export(tmp_path / "site")
+    page = (tmp_path / "site" / "00-start-here.html").read_text(encoding="utf-8")
+    assert "data:image/svg+xml" in page and 'href="06-cleanups.html"' in page
+    assert "<script" not in page and ".ipynb" not in page
+
+
+def test_binder_has_the_lock_files_versions():
+    locked = {(p["name"], p["version"]) for p in tomllib.loads((ROOT / "uv.lock").read_text())["package"]}
+    listed = re.findall(r"^([\w-]+)==(\S+)", (ROOT / "binder" / "requirements.txt").read_text(), re.MULTILINE)
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert set(listed) <= locked, "run the command at the top of binder/requirements.txt"
+    assert {re.match(r"[\w-]+", line)[0] for line in needed} <= dict(listed).keys()

@@ -84,7 +84,7 @@ class Outside:
 
     def decide(self, condition: Unknown) -> bool:
         ways = unknowns.outcomes(condition, self.facts)
-        self.has_guessed |= len(ways) > 1
+        self.has_guessed = True
         self.facts[condition] = ways[self.choices.pick(len(ways))]
         return self.facts[condition]
 

@@ -9,7 +9,7 @@ from compilerlab.checker.outside import Abandoned, Outside
 from compilerlab.checker.unknowns import MAX_DEPTH, Unknown
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
-from compilerlab.ir.effects import is_removable
+from compilerlab.ir.effects import is_removable, writes
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.runtime.faults import Fault, Unsupported
@@ -19,7 +19,7 @@ from compilerlab.runtime.operations import bits_of
 from compilerlab.runtime.values import EMPTY, Address, Ref, Uncounted, is_counted, references_in
 
 PLENTY = 1000  # References that the world holds where an object is not to die.
-MAX_STEPS = 2_000_000
+MAX_STEPS = 2_000_000  # For a whole program. A function with parameters has many executions, and gets less.
 _WEAK_READS = (op.LOAD_WEAK, op.LOAD_WEAK_RETAINED, op.COPY_WEAK, op.MOVE_WEAK)
 
 
@@ -34,7 +34,10 @@ class Death(NamedTuple):
 
 class Side(Surroundings):
     def __init__(self, function: Function, outside: Outside) -> None:
-        self.outside, self.machine = outside, Machine(function.module, self, MAX_STEPS)
+        self.outside, self.machine = (
+            outside,
+            Machine(function.module, self, MAX_STEPS // (20 if function.parameters else 1)),
+        )
         self.lent: dict[Ref, int] = {}  # What the world holds, other than in memory.
         self.pinned: frozenset[Ref] = frozenset()  # What the caller has promised to keep alive.
         self.shared_slots: dict[Ref, Hashable] = {}  # The slots that a callee has had, and a name for each.
@@ -82,6 +85,11 @@ class Side(Surroundings):
     def undergo_call(self, arguments: Sequence[Any], result: Any, owned: bool | None) -> None:
         """A callee may change any memory that it can see, so what was there is now simply held by the world."""
         machine, outside = self.machine, self.outside
+        assert machine.request
+        places = writes(machine.request.instruction)
+        if not places:  # A count is in memory, so a call that writes none cannot drop a reference.
+            self.receive(result, owned=owned)
+            return
         for cells, cell in self._cells_outside():
             self.hold(cells.pop(cell))
         for place, slot in enumerate(arguments):
@@ -105,7 +113,7 @@ class Side(Surroundings):
         for ref in kept:
             machine.heap.add(ref, 1)
         self.clock = -1
-        self._let_go(None, arguments)
+        self._let_go(None, arguments, only_arguments=places == {"args"})
         self.clock = self.generation = 0
         self.receive(result, owned=owned)
         for ref in kept:
@@ -116,13 +124,14 @@ class Side(Surroundings):
             if isinstance(ref, Ref):
                 self.lent[ref] = self.lent.get(ref, 0) + 1
 
-    def _let_go(self, cause: Ref | None, arguments: Sequence[Any] = ()) -> None:
+    def _let_go(self, cause: Ref | None, arguments: Sequence[Any] = (), only_arguments: bool = False) -> None:
         heap, outside = self.machine.heap, self.outside
         if not outside.policy.is_hostile:
             return
         in_memory = [(cells, cell) for cells, cell in self._cells_outside() if is_counted(cells[cell])]
         held = dict.fromkeys([*self.lent, *(cells[cell] for cells, cell in in_memory)])
         spared = self.pinned | {ref for ref in held if ref in heap.deaths and ref in heap.counts}  # Or dying already.
+        spared |= {ref for ref in held if only_arguments and ref not in arguments}
         dropped = [ref for ref in held if ref not in spared and outside.drops(ref, cause)]
         for cells, cell in in_memory:
             if cells[cell] in dropped:

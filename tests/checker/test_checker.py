@@ -9,7 +9,7 @@ from benchmarks import checking
 from compilerlab.checker.reports import explore
 from compilerlab.cli import main
 from tests.oracle import mini_mixes, objc_programs
-from tests.support import PLAYLIST, PROGRAMS, TOUR, function
+from tests.support import LESSONS, PLAYLIST, TOUR, function
 
 DROP = "release %x [imprecise]"
 PAD = "%e: ptr = landing_pad"
@@ -19,6 +19,7 @@ LOOP = "br l(0); l(%i: i64):; BODY; %j = add %i, 1; %go = call @ask(); cond_br %
 CASES = {
     "a needless pair": (f"-retain %x; call @use(%x); -{DROP}", "ok"),
     "a needed pair": (f"-retain %x; call @clobber(); call @use(%x); -{DROP}", "use after free"),
+    "a call that writes nothing": (f"-retain %x; call @peek(%y); call @use(%x); -{DROP}", "ok"),
     "a nested pair": (f"retain %x; -retain %x; call @clobber(); call @use(%x); -{DROP}; {DROP}", "ok"),
     "half a pair": (f"retain %x; -{DROP}", "leak"),
     "the other half": (f"-retain %x; {DROP}", "extra release"),
@@ -36,7 +37,7 @@ CASES = {
     "unwinding": (f"retain %x; invoke @clobber() -> a, h; h:; {PAD}; -{DROP}; resume %e; a:; {DROP}", "leak"),
     "a death that drops another": (
         f"retain %x; call @clobber(); -retain %y; {DROP}; +retain %y; call @use(%y); release %y",
-        "ok",
+        "use after free",
     ),
     "a death that drops a global": (
         f"retain %x; call @clobber(); %v = load @g; -retain %v; {DROP}; +retain %v; release %v",
@@ -108,7 +109,7 @@ def test_ok_states_its_bound_and_a_wider_one_finds_more():
 
 @pytest.mark.parametrize("name", ["early_release", "late_retain"])
 def test_llvms_miscompilations(name, tmp_path, capfd):
-    path = str(PROGRAMS / f"{name}.ll")
+    path = str(LESSONS / f"{name}.ll")
     for passes, status, verdict in (("arc", 1, "counterexample"), ("arc-plus", 0, "ok")):
         main(["opt", path, "-p", passes, "-o", str(tmp_path / "after.ll")])
         assert main(["check", path, str(tmp_path / "after.ll"), "--json"]) == status

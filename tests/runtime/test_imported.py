@@ -6,7 +6,7 @@ import compilerlab as cl
 from compilerlab.runtime import World
 from compilerlab.runtime.values import Ref
 from tests.oracle import objc_programs, run_native
-from tests.support import PROGRAMS
+from tests.support import LESSONS
 
 
 class NativeWorld(World):
@@ -60,7 +60,7 @@ def test_the_default_world_finds_no_fault_in_safe_code():
 
 
 def test_llvms_miscompilation_faults_when_run():
-    before = cl.load(PROGRAMS / "early_release.ll")["early_release"]
+    before = cl.load(LESSONS / "early_release.ll")["early_release"]
     kinds = [
         {fault.kind for seed in range(20) for fault in cl.run(f, world=World(seed, hostile=True)).faults}
         for f in (before, cl.optimize(before))

@@ -38,7 +38,7 @@ def test_a_step_can_be_saved_for_a_slide(tmp_path):
 
 @pytest.mark.browser
 def test_the_first_lesson_in_jupyterlab(lab):
-    lab.open()
+    lab.open("01-why-is-this-retain-still-here.ipynb")
     player = lab.widget(0)
     caption = player.locator(".cl-caption")
     player.get_by_role("button", name="Next").click()

@@ -6,7 +6,7 @@ import compilerlab as cl
 from compilerlab.passes import arc
 from compilerlab.tracing import Trace
 from tests.oracle import ir_programs, long_function, objc_builds, objc_programs, pointer_programs
-from tests.support import PLAYLIST, PROGRAMS, ROOT, assert_agrees_with_llvm
+from tests.support import LESSONS, ROOT, assert_agrees_with_llvm
 
 LLVM_TESTS = sorted((ROOT.parent / "shared" / "corpus" / "llvm").glob("*.ll"))
 COUNTING = ("retain", "retain_rv", "retain_block", "release")
@@ -40,7 +40,7 @@ def test_llvms_own_tests(path):
 
 
 @pytest.mark.llvm
-@pytest.mark.parametrize("source", [PLAYLIST.with_suffix(".m"), *sorted(PROGRAMS.glob("*.m"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("source", sorted(LESSONS.glob("*.m")), ids=lambda p: p.name)
 def test_clangs_builds(source, tmp_path):
     for path in objc_builds.build(source, tmp_path):
         check(path.read_text())
