@@ -10,21 +10,20 @@ from typing import TYPE_CHECKING, TypeVar
 from compilerlab import files
 from compilerlab.analysis.calls import reachable_from
 from compilerlab.analysis.verifier import verify
-from compilerlab.checker.reports import Counterexample, Report, compare, compare_modules
-from compilerlab.checker.search import TRIPS
 from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
+from compilerlab.limits import MAX_STEPS, TRIPS
 from compilerlab.passes.pipeline import Passes, resolve, run_passes, trace_passes
-from compilerlab.runtime import Run, World
-from compilerlab.runtime.machine import MAX_STEPS
 from compilerlab.tracing import Narrator, Trace
 
-# Jupyter and matplotlib are slow to import, so the verbs that need them do that on first use.
+# Each verb imports what only it needs on first use, so that `import compilerlab` and the commands start quickly.
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from compilerlab.checker import Counterexample, Report
     from compilerlab.grading import Exercise
+    from compilerlab.runtime import Run, World
     from compilerlab.widgets import ArcWorkbench, CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
     from compilerlab.widgets.download import DownloadButton
 
@@ -129,6 +128,8 @@ def run(
     >>> run(compile("func half(n: Int) -> Int { return n / 2 }")["half"], [9]).result
     4
     """
+    from compilerlab.runtime import Run
+
     function = one_function(code["main"] if isinstance(code, Module) else code)
     for needed in reachable_from(function):
         verify(needed)
@@ -144,6 +145,8 @@ def check(
     >>> check(module["fresh_or"], optimize(module["fresh_or"])).verdict
     'ok'
     """
+    from compilerlab.checker.reports import Report, compare, compare_modules
+
     # A counterexample points into the code, so it gets copies that no later edit can disturb.
     old, new = (Cloner().clone_module(module_of(code)) for code in (before, after))
     for module in (old, new):
@@ -160,6 +163,8 @@ def step(subject: Module | Function | Trace | Run | Report | Counterexample, pas
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")
     """
+    from compilerlab.checker import Counterexample, Report
+    from compilerlab.runtime import Run
     from compilerlab.widgets import Player
 
     if isinstance(subject, (Report, Counterexample)):
@@ -179,6 +184,7 @@ def chart(**stages: Module | Function | Run) -> Figure:
     >>> figure = chart(before=module, after=optimize(module))
     """
     from compilerlab.draw.charts import bar_chart, executed, runtime_calls
+    from compilerlab.runtime import Run
 
     if not stages:
         raise Error("name what to chart, as in `cl.chart(before=module, after=better)`")
@@ -195,6 +201,7 @@ def chart_counts(run: Run) -> Figure:
     >>> figure = chart_counts(run(compile("class C { }\\nfunc main() { let a = C(); let b = a }")))
     """
     from compilerlab.draw.charts import count_chart
+    from compilerlab.runtime import Run
 
     if not isinstance(run, Run):
         raise Error(f"expected the result of `cl.run`, but was given {type(run).__name__}")

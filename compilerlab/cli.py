@@ -11,15 +11,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import NoReturn
 
 from compilerlab import api, course, files
-from compilerlab.checker.search import TRIPS
-from compilerlab.cleanups import STRATEGIES
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function
+from compilerlab.limits import MAX_STEPS, TRIPS
 from compilerlab.passes.pipeline import PASSES, resolve, run_passes
-from compilerlab.runtime import Run
-from compilerlab.runtime.machine import MAX_STEPS
 from compilerlab.tracing import Narrator, Trace
 
 AT_FAULT = 1
@@ -33,7 +31,7 @@ def main(argv: list[str] | None = None) -> int:
     cut = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
     arguments = _parser().parse_args(argv[:cut], argparse.Namespace(jupyter=argv[cut + 1 :]))
     # A module is millions of small objects that live to the end, which the collector would scan again and again.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         status: int = arguments.command(arguments)
         sys.stdout.flush()
@@ -46,6 +44,12 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def run_and_exit() -> NoReturn:
+    status = main()
+    gc.freeze()  # Or Python would look through every object once more on its way out.
+    sys.exit(status)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -98,7 +102,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_teaching(commands.add_parser)
     for command in (opt, run, check, draw):
         command.add_argument(
-            "--cleanups", choices=STRATEGIES, default="inline", help="for Mini: Swift's way (the default) or Clang's"
+            "--cleanups",
+            choices=("inline", "shared"),
+            default="inline",
+            help="for Mini: Swift's way (the default) or Clang's",
         )
     return parser
 
@@ -197,6 +204,8 @@ def _opt(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    from compilerlab.runtime import Run
+
     passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
     function = api.one_function(module[arguments.function])
     run_passes(module, passes, lambda _: Narrator())

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from compilerlab.analysis.uses import is_a, is_phi
+from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call, promised
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_pointer
-from compilerlab.ir.values import Constant, Global, Literal, Value
+from compilerlab.ir.values import Argument, Constant, Global, Literal, Value
 
 # LLVM's search for the object behind a pointer stops after this many steps, wherever it has got to.
 MAX_LOOKUP = 6
@@ -57,7 +57,7 @@ def strip_casts(value: Value) -> Value:
 
 
 def only_input(value: Value) -> Value | None:
-    inputs = value.inputs() if is_phi(value) and len(value.block.branches) == 1 else []
+    inputs = value.inputs() if isinstance(value, Argument) and len(value.block.branches) == 1 else []
     return inputs[0][1] if len(inputs) == 1 else None
 
 
@@ -68,11 +68,16 @@ def is_offset(value: Value) -> bool:
 def underlying_object(value: Value) -> Value:
     """The object that a pointer points into: LLVM's `getUnderlyingObject`."""
     for _ in range(MAX_LOOKUP):
+        if not value.operands:  # Most are parameters, so this way out comes first.
+            if not (only := only_input(value)):
+                break
+            value = only
+            continue
         is_alias = isinstance(value, Global) and "alias" in value.attrs and "replaceable" not in value.attrs
-        if value.operands and (is_offset(value) or is_alias):
+        if is_offset(value) or is_alias:
             source: Value | None = value.operands[0]
         else:
-            source = same_address(value) or only_input(value) or derived_from(value)
+            source = same_address(value) or derived_from(value)
         if source is None:
             break
         value = source

@@ -8,10 +8,11 @@ from compilerlab.analysis.calls import reachable_from
 from compilerlab.checker.choices import Choices
 from compilerlab.checker.executions import Execution
 from compilerlab.checker.fingerprints import fingerprint
-from compilerlab.checker.search import TRIPS, Found, Search
+from compilerlab.checker.search import Found, Search
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.instructions import Instruction
+from compilerlab.limits import TRIPS
 from compilerlab.runtime.values import Ref
 from compilerlab.runtime.watching import Watcher
 from compilerlab.tracing import Sentence, Trace

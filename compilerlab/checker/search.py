@@ -19,11 +19,11 @@ from compilerlab.checker.outside import Abandoned
 from compilerlab.checker.policy import Code, Policy
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
+from compilerlab.limits import TRIPS
 from compilerlab.runtime.faults import Fault
 from compilerlab.runtime.values import Ref
 
 MAX_WORK = 2_000_000  # Steps of the interpreter, with each stretch between calls counting as `_STRETCH` more.
-TRIPS = 4
 _STRETCH = 40
 _MOST_GIVEN = 3
 

@@ -16,6 +16,8 @@ from compilerlab import files
 from compilerlab.errors import Error
 
 _OUR_MAGIC = re.compile(r"\s*%%(ir|llvm|mini) +(\w+)(.*)\n")
+# A line of IR inside a string starts with `%` too, but goes on with `=`.
+_LINE_MAGIC = re.compile(r"^([ \t]*)(?:!|%(?![\w.]+ *[=:])).*", re.MULTILINE)
 _READERS = {"ir": "parse", "llvm": "parse_llvm", "mini": "compile"}
 _NEXT_STATEMENT = re.compile(r"^(?=def |class |import |from |\w+ *=)", re.MULTILINE)
 
@@ -40,9 +42,7 @@ class Submission:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             if not whole:
                 self.syntax_errors.append((cell, str(error)))
-            elif (
-                without_magics := re.sub(r"^(\s*)[%!].*", r"\1pass", cell, flags=re.MULTILINE)
-            ) != cell and _is_python(without_magics):
+            elif (without_magics := _LINE_MAGIC.sub(r"\1pass", cell)) != cell and _is_python(without_magics):
                 yield from self._parse(without_magics, whole=False)
             else:
                 for piece in _NEXT_STATEMENT.split(cell):

@@ -24,8 +24,8 @@ def write_places(places: Set[str]) -> str:
 
 
 @cache
-def _read_places(text: Attribute | None) -> frozenset[str]:
-    return PLACES if text is None else PLACES.intersection(str(text).split())
+def _read_places(text: Attribute) -> frozenset[str]:
+    return PLACES.intersection(str(text).split())
 
 
 def is_call(instruction: Instruction) -> bool:
@@ -53,11 +53,15 @@ def writes(call: Instruction) -> frozenset[str]:
 
 
 def _places(call: Instruction, access: str, harmless: tuple[str, ...]) -> frozenset[str]:
-    places = _read_places(call.attrs.get(access))
+    places = _read_places(call.attrs[access]) if access in call.attrs else PLACES
     callee = call.operands[0] if call.opcode in op.CALLS else None
     # A bundle asks for work that the callee's own promises do not cover.
-    if isinstance(callee, Function) and all(bundle.tag in harmless for bundle in call.bundles):
-        return places & _read_places(callee.attrs.get(access))
+    if (
+        isinstance(callee, Function)
+        and access in callee.attrs
+        and all(bundle.tag in harmless for bundle in call.bundles)
+    ):
+        return places & _read_places(callee.attrs[access])
     return places
 
 

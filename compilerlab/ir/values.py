@@ -67,7 +67,7 @@ class Argument(Value):
 
     @property
     def is_parameter(self) -> bool:
-        return self.block is self.block.function.entry
+        return self.block is self.block.function.blocks.first
 
     def inputs(self) -> list[tuple[Block, Value]]:
         """For each edge into the block, where it comes from and what it passes for this argument."""

@@ -14,11 +14,11 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Constant, Global, Literal, Text, Value
+from compilerlab.limits import MAX_STEPS
 from compilerlab.runtime.faults import Fault, Unsupported
 from compilerlab.runtime.heap import Heap
 from compilerlab.runtime.values import EMPTY, FRESH, UNDEF, Address, Ref, Uncounted, references_in, show
 
-MAX_STEPS = 5_000_000
 MAX_DEPTH = 50_000
 
 # `operations.py` fills this in. Each is given the machine, the instruction and its operands' values.

@@ -11,9 +11,10 @@ from compilerlab.errors import Error, counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function
+from compilerlab.limits import MAX_STEPS
 from compilerlab.runtime.faults import Fault
 from compilerlab.runtime.leaks import leaks
-from compilerlab.runtime.machine import MAX_STEPS, Machine
+from compilerlab.runtime.machine import Machine
 from compilerlab.runtime.values import show
 from compilerlab.runtime.watching import MAX_WATCHED_STEPS, Watcher
 from compilerlab.runtime.worlds import World

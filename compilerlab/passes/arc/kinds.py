@@ -3,19 +3,16 @@
 These two questions are all that the optimizer asks of the code between a retain and a release.
 """
 
-from compilerlab.analysis.aliasing import points_to_constant
-from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call, promised, reads, writes
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.opcodes import Kind
-from compilerlab.ir.types import is_pointer
-from compilerlab.ir.values import Value, is_constant
+from compilerlab.ir.values import Value
 from compilerlab.passes.arc.provenance import Provenance
-from compilerlab.passes.arc.roots import underlying_pointer
 
 RETAINS = (op.RETAIN, op.RETAIN_RV)
 AUTORELEASES = (op.AUTORELEASE, op.AUTORELEASE_RV)
+_ARGUMENTS = frozenset({"args"})
 
 
 def kind_of(instruction: Instruction) -> Kind:
@@ -29,33 +26,26 @@ def kind_of(instruction: Instruction) -> Kind:
     return Kind.USER if stated == "user" or not writes(instruction) else instruction.opcode.kind
 
 
-def may_be_counted(value: Value) -> bool:
-    """Whether the value could be an object on the heap (LLVM's "potential retainable object pointer")."""
-    if not is_pointer(value.type) or is_constant(value) or is_a(value, op.ALLOC_STACK):
-        return False
-    if "not_object" in value.attrs or points_to_constant(value):
-        return False
-    return not (is_a(value, op.LOAD) and points_to_constant(value.operands[0]))
-
-
 def used_operand(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
     """The operand through which the instruction needs the object alive, if there is one."""
     if instruction.opcode is op.STORE:
         # Writing a pointer down does not look at the object. Writing into the object does.
-        address = underlying_pointer(instruction.operands[1])
-        return address if may_be_counted(address) and provenance.related(address, root) else None
-    if instruction.opcode is op.CMP and not may_be_counted(instruction.operands[1]):
+        address = provenance.underlying(instruction.operands[1])
+        return address if provenance.may_be_counted(address) and provenance.related(address, root) else None
+    if instruction.opcode is op.CMP and not provenance.may_be_counted(instruction.operands[1]):
         return None  # Nor does a comparison with null.
     return _related_argument(instruction, root, provenance)
 
 
 def _related_argument(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
-    counted = filter(may_be_counted, instruction.arguments)
-    return next((value for value in counted if provenance.related(root, value)), None)
+    for value in instruction.arguments:
+        if provenance.may_be_counted(value) and provenance.related(root, value):
+            return value
+    return None
 
 
 def touches_only_arguments(call: Instruction) -> bool:
-    return reads(call) | writes(call) <= {"args"}
+    return writes(call) <= _ARGUMENTS and reads(call) <= _ARGUMENTS
 
 
 def can_alter(instruction: Instruction, root: Value, provenance: Provenance) -> bool:

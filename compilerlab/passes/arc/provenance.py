@@ -5,13 +5,18 @@ ordinary memory: it takes two parameters, or the results of two calls, to be unr
 one object, but then each name came with a reference of its own, and the counts work out either way.
 """
 
-from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs, points_to_constant
 from compilerlab.analysis.recursion import Recursive, evaluate
 from compilerlab.analysis.uses import is_a, is_parameter, is_phi, uses
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.types import is_pointer
 from compilerlab.ir.values import Global, Value, is_constant
 from compilerlab.passes.arc.roots import operand_root, underlying_pointer
 
@@ -55,15 +60,35 @@ def is_stored(pointer: Value) -> bool:
     return False
 
 
+def may_be_counted(value: Value) -> bool:
+    """Whether the value could be an object on the heap (LLVM's "potential retainable object pointer")."""
+    if not is_pointer(value.type) or is_constant(value) or is_a(value, op.ALLOC_STACK):
+        return False
+    if "not_object" in value.attrs or points_to_constant(value):
+        return False
+    return not (is_a(value, op.LOAD) and points_to_constant(value.operands[0]))
+
+
 class Provenance:
     """Answers for one function. Like LLVM's, they are remembered even after the function has changed."""
 
     def __init__(self, function: Function) -> None:
         self.function = function
         self._answers: dict[tuple[Value, Value], bool] = {}
+        self.underlying: Callable[[Value], Value] = underlying_pointer
+        self.may_be_counted: Callable[[Value], bool] = may_be_counted
+
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """While nothing edits the function, what is found out about one value can be kept too."""
+        self.underlying, self.may_be_counted = cache(underlying_pointer), cache(may_be_counted)
+        try:
+            yield
+        finally:
+            self.underlying, self.may_be_counted = underlying_pointer, may_be_counted
 
     def related(self, a: Value, b: Value) -> bool:
-        a, b = underlying_pointer(a), underlying_pointer(b)
+        a, b = self.underlying(a), self.underlying(b)
         known = a is b or self._answers.get((a, b))
         return evaluate(self._related(a, b)) if known is None else known
 
@@ -88,7 +113,7 @@ class Provenance:
         if choices is None:
             return True
         for x, y in choices:
-            if (yield self._related(underlying_pointer(x), underlying_pointer(y))):
+            if (yield self._related(self.underlying(x), self.underlying(y))):
                 return True
         return False
 

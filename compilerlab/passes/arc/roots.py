@@ -21,7 +21,7 @@ def _towards_root(value: Value) -> Value | None:
 
 
 def root_of(value: Value) -> Value:
-    return follow(value, _towards_root)
+    return follow(value, _towards_root) if value.operands else value
 
 
 def operand_root(call: Instruction) -> Value:

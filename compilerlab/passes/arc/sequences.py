@@ -23,12 +23,14 @@ def optimize_pairs(rewriter: Rewriter, max_pointers: int) -> None:
         template = "The first walk goes up from each release, to find its retain and the last use.{}"
         narrator.say(Sentence(template, loops if paths.back_edges else ""))
         first = BottomUp(rewriter, paths, max_pointers)
-        first.run()
+        with rewriter.provenance.unchanging():
+            first.run()
 
         narrator.begin("Top-down" + suffix)
         narrator.say(Sentence("The second walk goes down from each retain, to find its release and the first risk."))
         second = TopDown(first)
-        second.run()
+        with rewriter.provenance.unchanging():
+            second.run()
         _explain_unreachable(rewriter, paths)
 
         narrator.begin("Pairing" + suffix)

@@ -95,8 +95,9 @@ class Walk(ABC):
 
     def hold(self, root: Value, call: Instruction) -> None:
         """Note that the call proves the count to be above zero."""
-        self.here.positive |= self.bits[root]
-        self.here.met |= self.bits[root]
+        bit = self.bits[root]
+        self.here.positive |= bit
+        self.here.met |= bit
         if self.narrator.listening:
             self.here.holders.write(root, call)
 
