@@ -40,9 +40,7 @@ class Execution:
     def __init__(self, before: Function, after: Function | None, policy: Policy) -> None:
         self.function, self.outside = before, Outside(policy)
         self.functions = [before, *filter(None, [after])]
-        self.sides = [
-            Side(function, self.outside) for function in self.functions
-        ]  # The second goes once it has failed.
+        self.sides = [Side(f, self.outside) for f in self.functions]  # The second goes once it has failed.
         self.current = self.sides[0]
         self.finding: Finding | None = None
         self.owed: Counter[Ref] = Counter()  # What the original has released without having had it.
@@ -136,7 +134,7 @@ class Execution:
                 side.hold(value)
         side.undergo_call(request.arguments, result, None if isinstance(call.type, ir.Pointer) else True)
         if unwinds:
-            self.has_unwound = outside.has_guessed = True
+            self.has_unwound = side.has_guessed = True
             if outside.note:
                 outside.note(f"`{call!r}` throws.", None)
             side.machine.unwind(call, FOREIGN_ERROR if result is None else result)

@@ -35,8 +35,7 @@ class Outside:
         self.origins: dict[Ref, Hashable] = {}  # Every object that came from outside.
         self.types: dict[Ref, ir.Type] = {}
         self.visible: tuple[Ref, ...] = ()  # Those that a new pointer may be the same as.
-        self.aliases = self.trips = self.made = 0
-        self.has_guessed = False  # Since the last trip round a loop.
+        self.aliases = self.made = 0
         self.note: Callable[[str, Ref | None], None] | None = None
 
     def copy(self, choices: Choices) -> "Outside":
@@ -84,7 +83,6 @@ class Outside:
 
     def decide(self, condition: Unknown) -> bool:
         ways = unknowns.outcomes(condition, self.facts)
-        self.has_guessed = True
         self.facts[condition] = ways[self.choices.pick(len(ways))]
         return self.facts[condition]
 
@@ -97,9 +95,3 @@ class Outside:
         if (cause, ref) not in self.fates:  # Tied to the two objects, so that it holds whenever the death comes.
             self.fates[cause, ref] = bool(self.choices.pick(2))
         return self.fates[cause, ref]
-
-    def go_round(self) -> None:
-        """A trip round a loop counts only if the world had a say in it."""
-        self.trips, self.has_guessed = self.trips + self.has_guessed, False
-        if self.trips > self.policy.trips:
-            raise Abandoned

@@ -85,7 +85,7 @@ class Search:
                 if execution.is_over:
                     yield execution, (*script, *made)
                     continue
-                key, cost = fingerprint(execution), (execution.outside.aliases, execution.outside.trips)
+                key, cost = fingerprint(execution), (execution.outside.aliases, execution.sides[0].trips)
                 known = cheapest.get(key)
                 if known is None or cost[0] < known[0] or cost[1] < known[1]:
                     cheapest[key] = cost

@@ -34,10 +34,8 @@ class Death(NamedTuple):
 
 class Side(Surroundings):
     def __init__(self, function: Function, outside: Outside) -> None:
-        self.outside, self.machine = (
-            outside,
-            Machine(function.module, self, MAX_STEPS // (20 if function.parameters else 1)),
-        )
+        self.outside = outside
+        self.machine = Machine(function.module, self, MAX_STEPS // (20 if function.parameters else 1))
         self.lent: dict[Ref, int] = {}  # What the world holds, other than in memory.
         self.pinned: frozenset[Ref] = frozenset()  # What the caller has promised to keep alive.
         self.shared_slots: dict[Ref, Hashable] = {}  # The slots that a callee has had, and a name for each.
@@ -45,7 +43,8 @@ class Side(Surroundings):
         self.deaths: list[Death] = []
         self.precisely_released: list[Ref] = []
         self.found_dead: list[Ref] = []  # By a weak load.
-        self.clock = self.generation = 0
+        self.clock = self.generation = self.trips = 0
+        self.has_guessed = False  # Whether the world has had a say since the last trip round a loop.
 
     def copy(self, outside: Outside) -> "Side":
         twin = copy(self)
@@ -249,15 +248,13 @@ class Side(Surroundings):
     def choose_edge(self, machine: Machine, terminator: Instruction, operands: Sequence[Any]) -> int:
         outside, subject = self.outside, operands[0] if operands else None
         if terminator.opcode is op.CATCH_SWITCH:
-            return int(
-                outside.once(
-                    ("catch", len(terminator.successors)), lambda: outside.choices.pick(len(terminator.successors))
-                )
-            )
+            ways, self.has_guessed = len(terminator.successors), True
+            return int(outside.once(("catch", ways), lambda: outside.choices.pick(ways)))
         if not isinstance(subject, Unknown):
             return super().choose_edge(machine, terminator, operands)
         if terminator.opcode is op.TRAP_IF:  # A run that traps has nothing more to show.
             return int(not outside.facts.setdefault(subject, False))
+        self.has_guessed = True
         if terminator.opcode in (op.COND_BR, op.SELECT):
             return int(not outside.decide(subject))
         is_switch = terminator.opcode is op.SWITCH
@@ -268,11 +265,17 @@ class Side(Surroundings):
     def jumping(self, machine: Machine, terminator: Instruction, index: int) -> None:
         block = terminator.block
         if (block, terminator.successors[index].block) in self.outside.policy.code.loops(block.function):
-            self.outside.go_round()
+            self._go_round()
 
     def entering(self, machine: Machine, function: Function) -> None:
-        if self.outside.has_guessed and any(getattr(frame, "function", None) is function for frame in machine.stack):
-            self.outside.go_round()
+        if self.has_guessed and any(getattr(frame, "function", None) is function for frame in machine.stack):
+            self._go_round()
+
+    def _go_round(self) -> None:
+        """A trip round a loop counts only if the world had a say in it."""
+        self.trips, self.has_guessed = self.trips + self.has_guessed, False
+        if self.trips > self.outside.policy.trips:
+            raise Abandoned
 
 
 def _is_precise(at: Instruction | None) -> bool:

@@ -101,10 +101,10 @@ def test_a_rewrite(name):
 
 
 def test_ok_states_its_bound_and_a_wider_one_finds_more():
-    fifth = "%s = cmp.eq %i, 6; cond_br %s -> a, b; a:; +print 1; br b; b:"
-    before, after = versions(CASES["the second trip"][0].replace("call @use(%x)", fifth).replace("-r", "r"))
+    seventh = "%s = cmp.eq %i, 6; cond_br %s -> a, b; a:; +print 1; br b; b:"
+    before, after = versions(CASES["the second trip"][0].replace("call @use(%x)", seventh).replace("-r", "r"))
     assert "up to 4 trips" in cl.check(before, after)["f"].reason
-    assert cl.check(before, after, trips=8).verdict == "counterexample"
+    assert [cl.check(before, after, trips=n).verdict for n in (5, 6)] == ["ok", "counterexample"]
 
 
 @pytest.mark.parametrize("name", ["early_release", "late_retain"])

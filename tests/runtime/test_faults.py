@@ -70,7 +70,7 @@ def test_a_leak_shows_its_cycle():
 
 
 def test_a_deinit_may_not_keep_self():
-    source = "class K { var kept: N? }\nclass N { let k: K; deinit { self.k.kept = self } }\nfunc main() { N(K(nil)) }"
+    source = "class K { var kept: N? }\nclass N { let k: K; deinit { self.k.kept = self } }\nfunc main() { let k = K(nil); N(k) }"
     assert "kept a strong reference" in cl.run(cl.compile(source)).faults[0].message
 
 
