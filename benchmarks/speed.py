@@ -6,6 +6,7 @@ uv run --group benchmarks python -m benchmarks.speed [opt] [xdsl] [imports] [sca
 import gc
 import io
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,18 +20,19 @@ from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Source
 from compilerlab.ir import Cloner
 from compilerlab.ir.parser import parse_module
-from compilerlab.passes import PASSES
+from compilerlab.passes.pipeline import PASSES
 from tests.oracle import long_function, objc_programs
 
 
-def process(*command, repeats=3):
-    """The least CPU seconds, and the peak megabytes, of a whole process."""
-    runs = []
+def processes(commands, repeats):
+    """For each command, the median CPU seconds and the peak megabytes of its whole process. They take turns."""
+    runs = [[] for _ in commands]
     for _ in range(repeats):
-        _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-        assert status == 0, command
-        runs.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return min(runs)
+        for command, own in zip(commands, runs, strict=True):
+            _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+            assert status == 0, command
+            own.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return [statistics.median_low(own) for own in runs]
 
 
 def spent(cpu, megabytes):
@@ -55,8 +57,8 @@ def opt():
             ("long_function 4000", long_function.module(4000), "CPU under 0.33, memory under 0.1"),
         ):
             source.write_text(text)
-            ours = process(sys.executable, "-m", "compilerlab", "opt", source, "-p", "arc", "-o", out)
-            peer = process("opt-19", "-S", "-passes=objc-arc", source, "-o", out, repeats=1 if "long" in name else 3)
+            commands = [sys.executable, "-m", "compilerlab", "opt", "-p", "arc"], ["opt-19", "-S", "-passes=objc-arc"]
+            ours, peer = processes([[*start, source, "-o", out] for start in commands], 3 if "long" in name else 15)
             ratios = f"CPU {ours[0] / peer[0]:.2f}, memory {ours[1] / peer[1]:.2f}"
             print(f"{name}: {spent(*ours)}; opt-19 {spent(*peer)}; {ratios} ({target})")
 
@@ -119,7 +121,7 @@ def xdsl():
 
 def imports():
     peer = "import xdsl.context, xdsl.parser, xdsl.printer; from xdsl.dialects import arith, builtin, cf, func"
-    ours, theirs = (process(sys.executable, "-c", code, repeats=7)[0] for code in ("import compilerlab", peer))
+    (ours, _), (theirs, _) = processes([[sys.executable, "-c", code] for code in ("import compilerlab", peer)], 15)
     print(f"import: {ours:.3f} s; xDSL {theirs:.3f} s; {ours / theirs:.2f} (under 1)")
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from compilerlab import api, course, files
+from compilerlab import api, files
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function
 from compilerlab.limits import MAX_STEPS, TRIPS
@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         "folder",
         nargs="?",
         type=Path,
-        default=course.DEFAULT_FOLDER,
+        default=Path("compilerlab-course"),
         metavar="DIR",
         help="where your copy goes; your files there are never replaced (default: %(default)s)",
     )
@@ -153,6 +153,8 @@ def _grade(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    from compilerlab import course
+
     course.export(arguments.folder)
     return 0
 
@@ -165,6 +167,8 @@ def _gradescope(arguments: argparse.Namespace) -> int:
 
 
 def _handout(arguments: argparse.Namespace) -> int:
+    from compilerlab import course
+
     if kept := course.install(arguments.folder, arguments.exercises):
         print(f"Keeping your version of {', '.join(map(str, kept))}. Rename a file to get a fresh copy.")
     print(f"The course is in {arguments.folder.resolve()}", flush=True)
@@ -172,6 +176,8 @@ def _handout(arguments: argparse.Namespace) -> int:
 
 
 def _lab(arguments: argparse.Namespace) -> int:
+    from compilerlab import course
+
     _handout(arguments)
     return course.open_lab(arguments.folder, arguments.jupyter)
 

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from compilerlab import files
 from compilerlab.errors import Error
 
-DEFAULT_FOLDER = Path("compilerlab-course")
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title><style>
 body {{ font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; }}
 .input_area {{ background: #f4f5f7; padding: 0 1em; }} pre {{ overflow-x: auto; }}

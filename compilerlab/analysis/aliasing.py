@@ -85,14 +85,15 @@ class _Query:
         self.assumed: dict[object, bool] = {}  # The open questions, and whether their "no" was relied on.
 
     def alias(self, a: Value, b: Value, looped: bool, depth: int) -> Recursive[Alias]:
-        a, b = _strip(a), _strip(b)
+        a, b = follow(a, _another_name), follow(b, _another_name)
         if is_undefined(a) or is_undefined(b):
             return Alias.NO
         if self._is_same(a, b, looped):
             return Alias.MUST
-        if self._is_apart(a, b) or self._is_apart(b, a):
+        first, second = underlying_object(a), underlying_object(b)
+        if self._is_apart(a, first, second) or self._is_apart(b, second, first):
             return Alias.NO
-        if depth >= _MAX_DEPTH:
+        if depth >= _MAX_DEPTH or not (_has_sources(a) or _has_sources(b)):
             return Alias.MAY
         key = frozenset((a, b)), looped
         if key in self.assumed:
@@ -114,17 +115,17 @@ class _Query:
             return a is b
         return a.block is self.function.entry or not _may_repeat(a.block)
 
-    def _is_apart(self, a: Value, b: Value) -> bool:
-        """Whether the objects behind the two tell them apart. The caller tries both orders."""
-        first, second = underlying_object(a), underlying_object(b)
+    def _is_apart(self, pointer: Value, first: Value, second: Value) -> bool:
+        """Whether a pointer into `first` cannot be one into `second`. The caller tries both orders."""
         if first is NULL and "null_pointer_is_valid" not in self.function.attrs:
             return True
-        size = second.attrs.get("size") if _is_object(second) else None
-        if isinstance(size, int) and size < known_extent(a):
+        if not _is_object(second):
+            return False
+        if isinstance(size := second.attrs.get("size"), int) and size < known_extent(pointer):
             return True
         if first is second:
             return False
-        if _is_object(first) and _is_object(second):
+        if _is_object(first):
             return True
         if not is_local_object(second):
             return False
@@ -168,13 +169,14 @@ class _Query:
         return answers.pop()
 
 
-def _strip(pointer: Value) -> Value:
-    def step(value: Value) -> Value | None:
-        if is_a(value, op.CALL) and promised(value, "same_address"):
-            return derived_from(value)
-        return same_address(value) or only_input(value)
+def _has_sources(value: Value) -> bool:
+    return is_phi(value) or is_a(value, op.SELECT) or is_offset(value)
 
-    return follow(pointer, step)
+
+def _another_name(value: Value) -> Value | None:
+    if isinstance(value, Argument):
+        return only_input(value)
+    return derived_from(value) if is_a(value, op.CALL) and promised(value, "same_address") else same_address(value)
 
 
 def _is_object(value: Value) -> bool:

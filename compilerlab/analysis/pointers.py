@@ -68,20 +68,21 @@ def is_offset(value: Value) -> bool:
 def underlying_object(value: Value) -> Value:
     """The object that a pointer points into: LLVM's `getUnderlyingObject`."""
     for _ in range(MAX_LOOKUP):
-        if not value.operands:  # Most are parameters, so this way out comes first.
-            if not (only := only_input(value)):
-                break
-            value = only
-            continue
-        is_alias = isinstance(value, Global) and "alias" in value.attrs and "replaceable" not in value.attrs
-        if is_offset(value) or is_alias:
-            source: Value | None = value.operands[0]
-        else:
-            source = same_address(value) or derived_from(value)
-        if source is None:
+        if (source := _made_from(value)) is None:
             break
         value = source
     return value
+
+
+def _made_from(value: Value) -> Value | None:
+    if isinstance(value, Argument):
+        return only_input(value)
+    if isinstance(value, Global):
+        is_alias = value.operands and "alias" in value.attrs and "replaceable" not in value.attrs
+        return value.operands[0] if is_alias else None
+    if is_a(value, op.CALL):
+        return _argument(value, "returned") or derived_from(value)
+    return value.operands[0] if value.operands and is_offset(value) else same_address(value)
 
 
 def derived_from(value: Value) -> Value | None:

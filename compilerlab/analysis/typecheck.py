@@ -36,12 +36,17 @@ _WORDS: dict[str, tuple[str, Callable[[Type], bool]]] = {
 
 def check_types(instruction: Instruction) -> list[str]:
     """The faults of an instruction. If its operands are wrong, the rest would only repeat that."""
-    return list(_operands(instruction)) or [
-        *_variant(instruction),
-        *_result(instruction),
-        *_special_rules(instruction),
-        *_edges(instruction),
-    ]
+    if faults := list(_operands(instruction)):
+        return faults
+    opcode = instruction.opcode
+    if opcode.variants or "variant" in instruction.attrs:
+        faults += _variant(instruction)
+    faults += _result(instruction)
+    if "runtime" not in opcode.traits:
+        faults += _special_rules(instruction)
+    if opcode.edges or instruction.successors:
+        faults += _edges(instruction)
+    return faults
 
 
 def _operands(instruction: Instruction) -> Iterator[str]:

@@ -16,7 +16,7 @@ PLACES = frozenset({"args", "hidden", "other"})
 
 _IMPURE = frozenset({"volatile", "ordered", "checked", "take"})
 _HARMLESS_BUNDLES = ("ptrauth", "kcfi")
-_READING_BUNDLES = ("funclet", "deopt")
+_READING_BUNDLES = (*_HARMLESS_BUNDLES, "funclet", "deopt")
 
 
 def write_places(places: Set[str]) -> str:
@@ -41,7 +41,7 @@ def callee_attrs(call: Instruction) -> Attributes:
 
 def promised(call: Instruction, name: str) -> Attribute | None:
     """An attribute of the call, or else of its callee."""
-    return call.attrs.get(name, callee_attrs(call).get(name))
+    return call.attrs[name] if name in call.attrs else callee_attrs(call).get(name)
 
 
 def reads(call: Instruction) -> frozenset[str]:
@@ -49,20 +49,16 @@ def reads(call: Instruction) -> frozenset[str]:
 
 
 def writes(call: Instruction) -> frozenset[str]:
-    return _places(call, "writes", _HARMLESS_BUNDLES + _READING_BUNDLES)
+    return _places(call, "writes", _READING_BUNDLES)
 
 
 def _places(call: Instruction, access: str, harmless: tuple[str, ...]) -> frozenset[str]:
     places = _read_places(call.attrs[access]) if access in call.attrs else PLACES
-    callee = call.operands[0] if call.opcode in op.CALLS else None
+    if call.opcode not in op.CALLS or access not in (callee := call.operands[0]).attrs:
+        return places
     # A bundle asks for work that the callee's own promises do not cover.
-    if (
-        isinstance(callee, Function)
-        and access in callee.attrs
-        and all(bundle.tag in harmless for bundle in call.bundles)
-    ):
-        return places & _read_places(callee.attrs[access])
-    return places
+    is_covered = isinstance(callee, Function) and all(bundle.tag in harmless for bundle in call.bundles)
+    return places & _read_places(callee.attrs[access]) if is_covered else places
 
 
 def is_removable(instruction: Instruction) -> bool:

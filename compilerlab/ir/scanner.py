@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TypeVar
 
 from compilerlab.errors import Error, Location, Source
@@ -21,11 +21,11 @@ class Scanner:
 
     def __init__(self, source: Source, pattern: re.Pattern[str]) -> None:
         self.source = source
-        pairs = pattern.findall(source.text)
-        self.gaps = [gap for gap, _ in pairs]
+        pieces = pattern.split(source.text)  # For each match: the nothing before it, and its two groups.
+        self.gaps: list[str] = pieces[1::3]
         # The pattern's last match is the empty token at the end. Spares let a reader look past it.
-        self.tokens: list[str] = [token for _, token in pairs] + [END] * 3
-        self._ends = list(accumulate(len(gap) + len(token) for gap, token in pairs))
+        self.tokens: list[str] = pieces[2::3] + [END] * 3
+        self._starts = list(islice(accumulate(map(len, pieces)), 1, None, 3))
         self._depth = 0
         self.seek(0)
 
@@ -87,11 +87,15 @@ class Scanner:
         yield
         self._depth -= 1
 
+    def offset(self, index: int) -> int:
+        """Where a token starts in the text."""
+        return self._starts[index]
+
     def location(self, index: int | None = None) -> Location:
         index = self.index if index is None else index
         if self.tokens[index] == END:
             return Location(self.source, len(self.source.text.rstrip()))
-        return Location(self.source, self._ends[index] - len(self.tokens[index]))
+        return Location(self.source, self._starts[index])
 
     def error(self, message: str, index: int | None = None) -> Error:
         return Error(message, self.location(index))

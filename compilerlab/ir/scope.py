@@ -24,6 +24,9 @@ class Scope:
             return self._values[name]
         return self._placeholders.setdefault(name, (Value(type, name), at))[0]
 
+    def defined(self, name: str) -> Value | None:
+        return self._values.get(name)
+
     def define(self, value: Value, at: int) -> None:
         if self._values.setdefault(value.name, value) is not value:
             message = f"{value.spelling} is defined twice; in SSA form each value has one definition"

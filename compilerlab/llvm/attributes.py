@@ -50,7 +50,7 @@ class AttributeReader(TypeReader):
         found: Found = {}
         while True:
             word, start = self.token, self.index + 1
-            if word in _KNOWN or (self.at_string() and word[-1] != ":"):
+            if word in _KNOWN or (word[:1] == '"' and self.at_string() and word[-1] != ":"):
                 self.advance()
                 if self.token == "(":
                     self.skip()

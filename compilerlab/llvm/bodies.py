@@ -17,6 +17,7 @@ from compilerlab.ir.values import Argument, Attribute, Value
 from compilerlab.llvm.calls import TAIL_KINDS
 from compilerlab.llvm.constants import FLAGS
 from compilerlab.llvm.instructions import RULES, InstructionReader
+from compilerlab.llvm.repeats import Repeats
 from compilerlab.llvm.tokens import words
 
 IMPRECISE = "!clang.imprecise_release"
@@ -37,6 +38,7 @@ class BodyReader(InstructionReader):
         self.nodes: dict[str, str] = {}  # For each metadata node, its text.
         self.first_nodes: dict[str, str] = {}  # For each text, the first node that has it.
         self.next_number = 0
+        self._repeats = Repeats(self, {*RULES, *_CALLS, *_TERMINATORS})
 
     def numbered(self, name: str, at: int) -> str:
         """A definition's name. Without one it takes the next number; numbers must rise."""
@@ -82,10 +84,8 @@ class BodyReader(InstructionReader):
                 raise self.error("a `phi` must be at the top of a block, and not of the entry block")
             phis.append(self.phi(scope, block, self.numbered(name, at), at))
             return
-        instruction = self.instruction(scope)
+        instruction = self._repeats.read(scope, self.instruction)
         instruction.location = self.location(at)
-        if self.token == ",":
-            instruction.attrs = {**instruction.attrs, **self.attachments()}
         if instruction.type is not VOID:
             instruction.name = self.numbered(name, at)
             scope.define(instruction, at)
@@ -94,6 +94,12 @@ class BodyReader(InstructionReader):
         block.insert(instruction)
 
     def instruction(self, scope: Scope) -> Instruction:
+        instruction = self.operation(scope)
+        if self.token == ",":
+            instruction.attrs = {**instruction.attrs, **self.attachments()}
+        return instruction
+
+    def operation(self, scope: Scope) -> Instruction:
         start, word = self.index, self.token
         self.holes.clear()
         if word in _CALLS:

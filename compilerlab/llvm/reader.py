@@ -30,6 +30,7 @@ _LINKAGE = _REPLACEABLE | words("""
 _PLACEMENT = words("unnamed_addr local_unnamed_addr addrspace comdat")
 _POINTER_BITS = re.compile(r'(?:"|-)p0?:([0-9]{1,3}):')
 _NODE = re.compile(r"![0-9]+")
+_LANDMARKS = frozenset({*_KEYWORDS, "target", "{", "}", "=", END})
 
 
 def read_module(source: Source) -> Module:
@@ -41,7 +42,8 @@ class _ModuleReader(BodyReader):
     def read(self) -> Module:
         entities = self.entities()
         # A `blockaddress` names a block in text that no edit would keep up to date.
-        named = (self.tokens[at + 2] for at, token in enumerate(self.tokens) if token == "blockaddress")
+        tokens = self.tokens if "blockaddress" in self.source.text else []
+        named = (tokens[at + 2] for at, token in enumerate(tokens) if token == "blockaddress")
         self.with_labels_taken = {read_name(name[1:]) for name in named if name[:1] == "@" and name[1:]}
         by_kind: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for start, end in entities:
@@ -74,6 +76,8 @@ class _ModuleReader(BodyReader):
         """The run of tokens that each top-level entity takes."""
         tokens, starts, depth, opener = self.tokens, [], 0, 0
         for index, token in enumerate(tokens):
+            if token not in _LANDMARKS:
+                continue
             if token == "{":
                 depth, opener = depth + 1, opener if depth else index
             elif token == "}":

@@ -23,7 +23,8 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 class TokenReader(Scanner):
     def __init__(self, source: Source) -> None:
         super().__init__(source, _TOKEN)
-        self._spaced = [" " + t if gap else t for gap, t in zip(self.gaps, self.tokens, strict=False)]
+        spaced = {token: " " + token for token in set(self.tokens)}
+        self._spaced = [spaced[token] if gap else token for gap, token in zip(self.gaps, self.tokens, strict=False)]
         self.holes: list[tuple[int, int]] = []  # The runs of tokens that spell operands.
 
     def text(self, start: int, end: int | None = None) -> str:

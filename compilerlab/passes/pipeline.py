@@ -1,6 +1,7 @@
 """Runs passes in order, on a copy of a module, so that the original is never changed."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import NamedTuple
 
 from compilerlab.analysis.catalogue import ANALYSES
@@ -8,27 +9,11 @@ from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Error, suggestion
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
-from compilerlab.passes.arc import arc
-from compilerlab.passes.arc_plus import arc_plus
-from compilerlab.passes.closures import closures
 from compilerlab.passes.custom import run_custom
-from compilerlab.passes.dce import dce
-from compilerlab.passes.inline import inline
-from compilerlab.passes.mem2reg import mem2reg
-from compilerlab.passes.simplify_cfg import simplify_cfg
-from compilerlab.passes.specialize import specialize
 from compilerlab.tracing import Narrator, Sentence, Trace
 
-PASSES: dict[str, Callable[[Function, Narrator], None]] = {
-    "arc": arc,
-    "arc-plus": arc_plus,
-    "mem2reg": mem2reg,
-    "simplify-cfg": simplify_cfg,
-    "dce": dce,
-    "inline": inline,
-    "specialize": specialize,
-    "closures": closures,
-}
+# Each is the function of its name in the module of its name, which is imported when the pass is first asked for.
+PASSES = ("arc", "arc-plus", "mem2reg", "simplify-cfg", "dce", "inline", "specialize", "closures")
 
 # Names with commas between them, a Python function, or a list of either.
 Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
@@ -60,9 +45,12 @@ def _named(name: str) -> Pass:
         hint = suggestion(name, [*PASSES, *ANALYSES]) or f"; there is {', '.join(PASSES)}"
         raise Error(f"there is no pass `{name}`{hint}")
 
+    identifier = name.replace("-", "_")
+    rewrite = getattr(import_module(f"compilerlab.passes.{identifier}"), identifier)
+
     def run(function: Function, narrator: Narrator) -> None:
         if "optnone" not in function.attrs or name == "arc":
-            PASSES[name](function, narrator)
+            rewrite(function, narrator)
         else:
             narrator.say(Sentence("{:v} is marked `optnone`, as at -O0, so it is left alone.", function))
 

@@ -7,7 +7,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.passes.pipeline import PASSES
+from compilerlab.passes.pipeline import resolve
 from compilerlab.tracing import Narrator
 
 RIVALS = ("arc", "arc-plus")
@@ -42,7 +42,7 @@ class ArcBench:
         self._journal, self._checkpoints = self.function.record(), [0]
         self.rivals: dict[str, tuple[int, Outcome]] = {}
         for name in RIVALS:
-            PASSES[name](rival := _copy(function), Narrator())
+            resolve(name)[0].run(rival := _copy(function), Narrator())
             self.rivals[name] = cost(rival), compare(self.original, rival)
         self.best = cost(function)  # The lowest cost that the checker has passed.
         self._judge()

@@ -12,7 +12,7 @@ import compilerlab as cl
 from compilerlab import analysis
 from compilerlab.analysis.catalogue import ANALYSES
 from compilerlab.analysis.orders import retreating_edges
-from compilerlab.passes import PASSES
+from compilerlab.passes.pipeline import PASSES
 from compilerlab.tracing import Narrator
 from tests.support import checked, error_of, function, output_of
 

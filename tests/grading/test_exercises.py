@@ -7,6 +7,7 @@ from compilerlab import course
 from compilerlab.grading import Exercise, batch
 from compilerlab.grading.exercises import all_in
 from compilerlab.grading.submissions import Submission
+from compilerlab.passes.arc import arc
 
 EXERCISES = {exercise.name: exercise for exercise in all_in(None)}
 
@@ -49,7 +50,7 @@ def test_a_question_varies_with_the_student_and_nothing_else(name):
 
 
 def test_the_librarys_own_function_earns_nothing():
-    result = cl.exercise("eliminate_pairs").check(cl.passes.arc)
+    result = cl.exercise("eliminate_pairs").check(arc)
     assert result.passed == 0 and "library's own" in result.failure.message
 
 

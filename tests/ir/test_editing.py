@@ -5,6 +5,7 @@ import compilerlab as cl
 from compilerlab.analysis import problems
 from compilerlab.ir import Builder, Cloner, Edge
 from compilerlab.ir.surgery import split_edge
+from compilerlab.passes.arc import arc
 from tests.support import PLAYLIST, error_of, function, lines
 
 
@@ -62,7 +63,7 @@ def test_a_cloned_module_shares_nothing_with_its_original():
     copy = Cloner().clone_module(module)
     assert str(copy) == before
     for f in copy:
-        cl.passes.arc(f)
+        arc(f)
         named = [v for i in f.instructions() for v in i.used_values() if hasattr(v, "module")]
         assert all(value.module is copy for value in named)
     assert str(module) == before != str(copy)

@@ -81,3 +81,16 @@ def test_errors_name_the_place(body, place, message):
     text = error_of(cl.parse_llvm, f"define void @f(ptr %x) {{\n{body}\n}}")
     assert text.startswith(f"<text>:{place}: error:")
     assert message in text
+
+
+def test_a_repeated_line_is_read_in_its_own_setting():
+    def function(name, parameter, rest=""):
+        return f"define void @{name}({parameter}) {{\n  call void @use(ptr %x)\n{rest}  ret void\n}}\n"
+
+    start = "declare void @use(ptr)\n" + function("first", "ptr %x")
+    module = cl.parse_llvm(start + function("same", "ptr %x") + function("longer", "ptr %x", "  nounwind\n"))
+    calls = {f.name: f.entry.at(0) for f in module}
+    assert all(call.operands[1] is module[name].parameters[0] for name, call in calls.items())
+    assert [name for name, call in calls.items() if "nounwind" in call.attrs] == ["longer"]
+    assert "%x has type i32, not ptr" in error_of(cl.parse_llvm, start + function("other", "i32 %x"))
+    assert "%x is never defined" in error_of(cl.parse_llvm, start + function("none", ""))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import compilerlab as cl
 from compilerlab.llvm.writer import write_module
-from compilerlab.passes import PASSES
+from compilerlab.passes.pipeline import PASSES
 from tests.mini.test_programs import BOX, PROGRAMS
 from tests.oracle import compare, ir_programs, mini_mixes, mini_programs, objc_builds, objc_programs, run_native
 from tests.support import PLAYLIST, STRATEGIES, TOUR, checked, opcodes_in, output_of

@@ -9,12 +9,11 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.opcodes import Kind
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.attached import attached_bundle
-from compilerlab.passes.arc.kinds import RETAINS, can_decrement, kind_of, touches_only_arguments, used_operand
+from compilerlab.passes.arc.kinds import RETAINS, used_operand
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, IDLE, MOVABLE, PINNED, USED, Sequence
+from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
 from compilerlab.tracing import Hop, Sentence
 
@@ -32,7 +31,8 @@ class BottomUp(Walk):
             for instruction in reversed(block.instructions):
                 if instruction.opcode not in (op.INVOKE, op.DEBUG):
                     self.visit(instruction, block)
-                    self.check_limit()
+                    if len(self.bits) > self.max_pointers:
+                        self.check_limit()
             # Nothing can go after an invoke in its own block, so it is visited from each block below it.
             for source in self.paths.above[block]:
                 if (invoke := source.terminator) and invoke.opcode is op.INVOKE:
@@ -46,13 +46,13 @@ class BottomUp(Walk):
             self.release(instruction, own_root := operand_root(instruction))
         elif opcode in RETAINS:
             self.retain(instruction, own_root := operand_root(instruction))
-        if not self.here.met or opcode in (op.POOL_PUSH, op.POOL_POP) or kind_of(instruction) is Kind.NONE:
+        if not self.here.met or (effect := self.effects[instruction]).is_inert:
             return
-        if opcode.kind is Kind.OPAQUE and touches_only_arguments(instruction):
+        if effect.threatens == "arguments":
             # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
             for root in self.bits.members(self.here.met):
                 if root is not own_root:
-                    can_decrement(instruction, root, self.provenance)
+                    self.may_release(instruction, root)
         for root, sequence in list(self.here.sequences.items()):
             if root is not own_root:
                 self.cross(instruction, block, root, sequence)
@@ -62,14 +62,10 @@ class BottomUp(Walk):
         self.saw_nesting |= earlier is not None and earlier.state == MOVABLE
         if mark := release.attrs.get("imprecise"):
             template = "{} starts a search upwards for its retain. It is imprecise, so it may rise to the last use."
-            self.start(
-                root, "imprecise release", Sequence(IDLE, (release,), imprecise=mark), Sentence(template, release)
-            )
+            self.start(root, "imprecise release", release, Sentence(template, release), imprecise=mark)
         else:
             template = "{} starts a search upwards for its retain. It is precise, so it may not rise."
-            self.start(
-                root, "precise release", Sequence(IDLE, (release,), points=(release,)), Sentence(template, release)
-            )
+            self.start(root, "precise release", release, Sentence(template, release), points=(release,))
 
     def retain(self, retain: Instruction, root: Value) -> None:
         self.hold(root, retain)
@@ -104,29 +100,32 @@ class BottomUp(Walk):
 
     def cross(self, instruction: Instruction, block: Block, root: Value, sequence: Sequence) -> None:
         """Carry one pointer's sequence up across an instruction."""
-        if sequence.state == USED and can_decrement(instruction, root, self.provenance):
+        if sequence.state == USED and self.may_release(instruction, root):
             template = "{}, and {} needs it afterwards. Something must keep it alive here."
             sentence = Sentence(template, describe_threat(instruction, root), sequence.use)
-            self.advance(root, "may release", sequence._replace(threat=instruction), instruction, sentence)
+            self.advance(root, "may release", instruction, sentence, threat=instruction)
         elif sequence.state not in (MOVABLE, PINNED):
             return
         elif operand := used_operand(instruction, root, self.provenance):
             sentence = Sentence("{}, so it must be alive here.", describe_use(instruction, operand, root))
+            points, hazard = sequence.points, sequence.hazard
             if sequence.state == MOVABLE:
-                sequence = _stop_below(sequence, instruction, block)
+                points, hazard = _place_below(instruction, block, hazard)
                 sentence = Sentence("{} The release can rise to just below this, and no further.", sentence)
-            self.advance(root, "use", sequence._replace(use=instruction), instruction, sentence)
+            self.advance(root, "use", instruction, sentence, use=instruction, points=points, hazard=hazard)
         elif sequence.state == MOVABLE and instruction.opcode is op.RETAIN_RV:
             call = strip_casts(instruction.operands[0])
             if isinstance(call, Instruction) and is_call(call) and used_operand(call, root, self.provenance):
                 template = "{} uses {:v}, and nothing may come between it and {}. The release stops below both."
                 sentence = Sentence(template, call, root, instruction)
-                self.advance(root, "handshake", _stop_below(sequence, instruction, block), instruction, sentence)
+                points, hazard = _place_below(instruction, block, sequence.hazard)
+                self.advance(root, "handshake", instruction, sentence, points=points, hazard=hazard)
 
 
-def _stop_below(sequence: Sequence, user: Instruction, block: Block) -> Sequence:
-    """Record the place just after `user`, which for an invoke is at the top of `block`."""
-    hazard = sequence.hazard
+def _place_below(
+    user: Instruction, block: Block, hazard: Sentence | None
+) -> tuple[tuple[Instruction, ...], Sentence | None]:
+    """The place just after `user`, which for an invoke is at the top of `block`, and why no call may go there."""
     above = block.pad if user.opcode is op.INVOKE else user
     if above is None:
         point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
@@ -136,4 +135,4 @@ def _stop_below(sequence: Sequence, user: Instruction, block: Block) -> Sequence
             hazard = Sentence("no call can go into {}, after {}", block, above)
     if attached_bundle(user):
         hazard = Sentence("a release would come between {:at} and its attached handshake", user)
-    return sequence._replace(points=(point,), hazard=hazard)
+    return (point,), hazard

@@ -10,6 +10,7 @@ from compilerlab.ir.instructions import Bundle, Instruction
 from compilerlab.ir.opcodes import Opcode
 from compilerlab.ir.types import VOID
 from compilerlab.ir.values import Attribute, Value
+from compilerlab.passes.arc.kinds import Effects
 from compilerlab.passes.arc.provenance import Provenance
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.dead import erase_if_dead
@@ -21,6 +22,7 @@ class Rewriter:
         self.function = function
         self.narrator = narrator
         self.provenance = Provenance(function)
+        self.effects = Effects()
         self.stand_ins: dict[Instruction, Instruction] = {}  # For each, the call that it follows.
         self.seen: set[Opcode] = set()  # What the first phase left, which decides the phases that run.
 

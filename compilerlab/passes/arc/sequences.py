@@ -18,26 +18,30 @@ def optimize_pairs(rewriter: Rewriter, max_pointers: int) -> None:
     narrator, paths = rewriter.narrator, Paths(rewriter.function)
     for number in count(1):
         suffix = f", round {number}" if number > 1 else ""
-        narrator.begin("Bottom-up" + suffix)
-        loops = Sentence(" It does not follow {}, which closes a loop.", paths.back_edges[:1])
-        template = "The first walk goes up from each release, to find its retain and the last use.{}"
-        narrator.say(Sentence(template, loops if paths.back_edges else ""))
-        first = BottomUp(rewriter, paths, max_pointers)
         with rewriter.provenance.unchanging():
-            first.run()
-
-        narrator.begin("Top-down" + suffix)
-        narrator.say(Sentence("The second walk goes down from each retain, to find its release and the first risk."))
-        second = TopDown(first)
-        with rewriter.provenance.unchanging():
-            second.run()
+            first, second = _walk_both_ways(rewriter, paths, max_pointers, suffix)
         _explain_unreachable(rewriter, paths)
-
         narrator.begin("Pairing" + suffix)
         last_vanished = _place(rewriter, Pairing(second))
         if not (last_vanished and first.saw_nesting and second.saw_nesting):
             return
         narrator.say(Sentence("Both walks saw one pair inside another, and a pair has gone, so they run again."))
+
+
+def _walk_both_ways(rewriter: Rewriter, paths: Paths, max_pointers: int, suffix: str) -> tuple[BottomUp, TopDown]:
+    narrator = rewriter.narrator
+    narrator.begin("Bottom-up" + suffix)
+    loops = Sentence(" It does not follow {}, which closes a loop.", paths.back_edges[:1])
+    template = "The first walk goes up from each release, to find its retain and the last use.{}"
+    narrator.say(Sentence(template, loops if paths.back_edges else ""))
+    first = BottomUp(rewriter, paths, max_pointers)
+    first.run()
+
+    narrator.begin("Top-down" + suffix)
+    narrator.say(Sentence("The second walk goes down from each retain, to find its release and the first risk."))
+    second = TopDown(first)
+    second.run()
+    return first, second
 
 
 def _explain_unreachable(rewriter: Rewriter, paths: Paths) -> None:

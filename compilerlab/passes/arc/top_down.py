@@ -10,13 +10,12 @@ from compilerlab.analysis.uses import is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.opcodes import Kind
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import check_edges
-from compilerlab.passes.arc.kinds import RETAINS, can_decrement, kind_of, touches_only_arguments, used_operand
+from compilerlab.passes.arc.kinds import RETAINS, used_operand
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, IDLE, RETAINED, TOP_DOWN, USED, Sequence
+from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
 from compilerlab.tracing import Hop, Sentence
 
@@ -45,7 +44,8 @@ class TopDown(Walk):
             for instruction in block.instructions:
                 if instruction.opcode is not op.DEBUG:
                     self.visit(instruction)
-                    self.check_limit()
+                    if len(self.bits) > self.max_pointers:
+                        self.check_limit()
             for root, sequence in list(self.here.sequences.items()):
                 below = [(to, self.first.after[to].sequences.get(root)) for to in block.successors]
                 check_edges(self, root, sequence, block, below)
@@ -78,9 +78,9 @@ class TopDown(Walk):
             self.release(instruction, own_root := operand_root(instruction))
         elif opcode in RETAINS:
             self.retain(instruction, own_root := operand_root(instruction))
-        if not here.met or opcode in (op.POOL_PUSH, op.POOL_POP) or kind_of(instruction) is Kind.NONE:
+        if not here.met or (effect := self.effects[instruction]).is_inert:
             return
-        threatened = self.threatened(instruction, own_root)
+        threatened = self.threatened(instruction, own_root) if effect.threatens or opcode is op.KEEP_ALIVE else 0
         here.positive &= ~threatened
         for root, sequence in list(here.sequences.items()):
             if root is not own_root:
@@ -89,21 +89,16 @@ class TopDown(Walk):
     def threatened(self, instruction: Instruction, own_root: Value | None) -> int:
         """The roots that the instruction may release, as bits."""
         others = self.here.met & ~self.bits[own_root] if own_root else self.here.met
-        if instruction.opcode is op.KEEP_ALIVE:
+        if self.effects[instruction].threatens != "arguments":
             return others
-        if kind_of(instruction) is not Kind.OPAQUE:
-            return 0
-        if touches_only_arguments(instruction):
-            roots = self.bits.members(others)
-            return sum(self.bits[root] for root in roots if can_decrement(instruction, root, self.provenance))
-        return others if can_decrement(instruction, instruction, self.provenance) else 0
+        return sum(self.bits[root] for root in self.bits.members(others) if self.may_release(instruction, root))
 
     def retain(self, retain: Instruction, root: Value) -> None:
         earlier = self.here.sequences.get(root)
         if retain.opcode is op.RETAIN:
             self.saw_nesting |= earlier is not None and earlier.state == RETAINED
             sentence = Sentence("{} starts a search downwards for its release.", retain)
-            self.start(root, "retain", Sequence(IDLE, (retain,)), sentence)
+            self.start(root, "retain", retain, sentence)
             return
         self.hold(root, retain)
         template = "Its reference comes from {:at}, which is half of a return handshake and is never paired."
@@ -139,14 +134,15 @@ class TopDown(Walk):
     def cross(self, instruction: Instruction, root: Value, sequence: Sequence, is_threat: bool) -> None:
         """Carry one pointer's sequence down across an instruction."""
         if sequence.state == RETAINED and is_threat:
-            sequence = sequence._replace(points=(instruction,), threat=instruction)
+            hazard = sequence.hazard
             if call := self.rewriter.stand_ins.get(instruction):
                 hazard = Sentence("a retain would come between {:at} and its attached handshake", call)
-                sequence = sequence._replace(hazard=hazard)
             template = "{}, so the retain of {:v} cannot sink below it."
             sentence = Sentence(template, describe_threat(instruction, root), root)
-            self.advance(root, "may release", sequence, instruction, sentence)
+            self.advance(
+                root, "may release", instruction, sentence, points=(instruction,), threat=instruction, hazard=hazard
+            )
         elif sequence.state == AT_RISK and (operand := used_operand(instruction, root, self.provenance)):
             template = "{}. After {}, only the retain keeps it alive for that."
             sentence = Sentence(template, describe_use(instruction, operand, root), sequence.threat)
-            self.advance(root, "use", sequence._replace(use=instruction), instruction, sentence)
+            self.advance(root, "use", instruction, sentence, use=instruction)

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
+from typing import Any
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc.kinds import can_decrement
 from compilerlab.passes.arc.paths import OVERFLOW, Paths
 from compilerlab.passes.arc.pointers import Bits, Pointers
 from compilerlab.passes.arc.rewriter import Rewriter
@@ -27,6 +29,7 @@ class Walk(ABC):
         self.rewriter = rewriter
         self.narrator = rewriter.narrator
         self.provenance = rewriter.provenance
+        self.effects = rewriter.effects
         self.paths = paths
         self.max_pointers = max_pointers
         self.bits = Bits()
@@ -76,9 +79,9 @@ class Walk(ABC):
         template = "A {} of {:v} is waiting on each of {}, so the search goes on, as “{}”."
         self.say(Sentence(template, self.carried, root, edges, merged.state), block, root)
 
-    def start(self, root: Value, event: str, sequence: Sequence, sentence: Sentence) -> None:
+    def start(self, root: Value, event: str, call: Instruction, sentence: Sentence, **known: Any) -> None:
         """Begin a sequence. Each pointer has only one, so an outer pair must wait for another round."""
-        here, (call,) = self.here, sequence.calls
+        here = self.here
         known_safe = bool(here.positive & self.bits[root])
         holder = here.holders.read(root) if known_safe else None
         displaced = here.sequences[root].calls if root in here.sequences else ()
@@ -88,8 +91,10 @@ class Walk(ABC):
         if holder:
             template = "{} Because of {:at}, another reference is held here: this one is known safe."
             sentence = Sentence(template, sentence, holder)
-        state = self.machine.transitions[sequence.state, event]
-        here.sequences[root] = sequence._replace(state=state, known_safe=known_safe, holder=holder, displaced=displaced)
+        state = self.machine.transitions[IDLE, event]
+        here.sequences[root] = Sequence(
+            state, (call,), known_safe=known_safe, holder=holder, displaced=displaced, **known
+        )
         self.hold(root, call)
         self.say(sentence, call, root, IDLE, event)
 
@@ -101,13 +106,17 @@ class Walk(ABC):
         if self.narrator.listening:
             self.here.holders.write(root, call)
 
-    def advance(self, root: Value, event: str, sequence: Sequence, at: Instruction, sentence: Sentence) -> None:
-        self.here.sequences[root] = sequence._replace(state=self.machine.transitions[sequence.state, event])
+    def advance(self, root: Value, event: str, at: Instruction, sentence: Sentence, **learned: Any) -> None:
+        """Take one of the machine's transitions, and note in the sequence what was learned on the way."""
+        sequence = self.here.sequences[root]
+        self.here.sequences[root] = sequence._replace(state=self.machine.transitions[sequence.state, event], **learned)
         self.say(sentence, at, root, sequence.state, event)
 
     def finish(self, root: Value, event: str, at: Instruction, sentence: Sentence) -> None:
         """End a sequence at the call that it was looking for."""
         sequence = self.here.sequences.pop(root)
+        if not self.narrator.listening:
+            return
         self.say(sentence, at, root, sequence.state, event, ended=sequence)
         reason = Sentence("{:at} is taken by the nearer {:at}.", list(sequence.calls), at)
         if sequence.displaced:
@@ -147,6 +156,10 @@ class Walk(ABC):
         for root in list(self.here.sequences):
             self.end(root, reason, at)
         self.here.positive = self.here.met = 0
+
+    def may_release(self, instruction: Instruction, root: Value) -> bool:
+        threatens = self.effects[instruction].threatens
+        return can_decrement(instruction, root, self.provenance) if threatens == "arguments" else bool(threatens)
 
     def check_limit(self) -> None:
         if self.here.met.bit_count() > self.max_pointers:

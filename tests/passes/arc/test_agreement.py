@@ -3,7 +3,7 @@
 import pytest
 
 import compilerlab as cl
-from compilerlab.passes import arc
+from compilerlab.passes.arc import arc
 from compilerlab.tracing import Trace
 from tests.oracle import ir_programs, long_function, objc_builds, objc_programs, pointer_programs
 from tests.support import LESSONS, ROOT, assert_agrees_with_llvm

@@ -4,7 +4,7 @@ import pytest
 
 import compilerlab as cl
 from compilerlab.llvm.writer import write_module
-from compilerlab.passes import arc
+from compilerlab.passes.arc import arc
 from compilerlab.tracing import Trace
 from tests.support import assert_agrees_with_llvm, function, lines
 
