@@ -6,7 +6,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.jupyterlab")
 
 PROGRAMS = {"llvm": ("opt-19", "clang-19"), "browser": ("chromium",)}
 

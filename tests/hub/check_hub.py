@@ -16,7 +16,7 @@ from contextlib import ExitStack, suppress
 from playwright.sync_api import expect, sync_playwright
 
 from compilerlab import course
-from tests.widgets.conftest import KERNEL, OFFLINE, Lab
+from tests.jupyterlab import KERNEL, OFFLINE, Lab
 from tests.widgets.test_start_page import use_the_start_page
 
 CONFIG = """
