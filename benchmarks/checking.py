@@ -58,7 +58,8 @@ def main(what: str, first: str, last: str) -> None:
     for seed in range(int(first), int(last) + 1):
         judge(seed, passes, 500, totals, seconds)
     print(dict(totals))
-    print(f"{1 - totals['calls after'] / totals['calls llvm']:.1%} fewer calls executed than after opt-19")
+    if what == "optimizer":
+        print(f"{1 - totals['calls after'] / totals['calls llvm']:.1%} fewer calls executed than after opt-19")
     print(f"median {statistics.median(seconds):.3f} s, longest {max(seconds):.1f} s of CPU for a function")
 
 

@@ -4,6 +4,7 @@ It is the interpreter plus a source of choices. `outside.py` is the world, `exec
 versions in step, and `search.py` tries the choices. docs/checker.md says exactly what is explored.
 """
 
-from compilerlab.checker.reports import Counterexample, Outcome, Report
+from compilerlab.checker.counterexamples import Counterexample
+from compilerlab.checker.reports import Outcome, Report
 
 __all__ = ["Counterexample", "Outcome", "Report"]

@@ -3,33 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
 
+from compilerlab.checker.behaviour import Finding, difference
 from compilerlab.checker.choices import Choices
 from compilerlab.checker.outside import Outside
 from compilerlab.checker.policy import Policy
 from compilerlab.checker.sides import Side
-from compilerlab.checker.unknowns import Unknown
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.effects import promised
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.results import callee_signature
-from compilerlab.runtime.control import FOREIGN_ERROR
 from compilerlab.runtime.faults import Fault, Unsupported
-from compilerlab.runtime.machine import Frame, Request
-from compilerlab.runtime.values import UNDEF, Address, Record, Ref, references_in, show
-
-
-class Finding(NamedTuple):
-    """What the new version did wrong. It counts only if the original then finishes safely."""
-
-    kind: str
-    message: str
-    subject: Ref | None = None
-    at: Instruction | None = None
-    unknowns: tuple[Any, ...] = ()  # Two numbers that must be shown to differ.
+from compilerlab.runtime.frames import Frame
+from compilerlab.runtime.operations.control import FOREIGN_ERROR
+from compilerlab.runtime.surroundings import Request
+from compilerlab.runtime.values import Ref, references_in, show
 
 
 class OriginalFails(Exception):
@@ -84,9 +75,8 @@ class Execution:
                 action(side)
             except Fault as fault:
                 side.machine.explain(fault)
-                if fault.kind == "limit" or (
-                    fault.kind == "bad access" and "at null" not in fault.message and not fault.subject
-                ):
+                is_wild = fault.kind == "bad access" and "at null" not in fault.message and not fault.subject
+                if is_wild or fault.kind == "limit":  # The model has run out, and neither version is to blame.
                     raise Unsupported(f"this to its end: {fault.message}", fault.at) from None
                 if side is self.sides[0]:
                     raise OriginalFails(fault) from None
@@ -152,10 +142,10 @@ class Execution:
         """Both versions have stopped, at a call, a `print` or their end."""
         if len(self.sides) == 2:
             self._compare_deaths(*self.sides)
-        if len(self.sides) == 2 and not self.has_diverged and (difference := self._difference(*self.sides)):
+        if len(self.sides) == 2 and not self.has_diverged and (found := difference(*self.sides)):
             self.has_diverged = self.is_excused
             if not self.is_excused:
-                self._fail(difference)
+                self._fail(found)
         for side in self.sides:
             side.deaths, side.precisely_released, side.written, side.clock = [], [], {}, 0
 
@@ -177,23 +167,6 @@ class Execution:
             message = f"{ref} dies early: the original keeps it alive until a precise release"
             self._fail(Finding("early death", message, ref, after.machine.heap.deaths[ref]))
             break
-
-    def _difference(self, before: Side, after: Side) -> Finding | None:
-        old, new = _behaviour(before), _behaviour(after)
-        if old == new:
-            return None
-        pairs = [(a, b) for a, b in zip(old, new, strict=False) if a != b and a is not UNDEF]
-        if len(old) == len(new) and not pairs:
-            return None
-        numbers = [pair for pair in pairs if all(isinstance(value, (int, Unknown)) for value in pair)]
-        is_symbolic = (
-            len(old) == len(new)
-            and numbers == pairs
-            and all(any(isinstance(v, Unknown) for v in pair) for pair in pairs)
-        )
-        kind = "other calls" if before.machine.request or after.machine.request else "other result"
-        message = f"the new version {_describe(after)}, where the original {_describe(before)}"
-        return Finding(kind, message, None, after.machine.at, pairs[0] if is_symbolic else ())
 
     def _settle(self) -> None:
         """Compare what each version still owns at the end."""
@@ -225,9 +198,8 @@ class Execution:
             for side in self.sides
         ]
         if not self.has_diverged and (extra := alive[1] - alive[0]):
-            self._fail(
-                Finding("leak", f"at the end a cycle keeps a {min(extra)} alive", None, self.sides[1].machine.at)
-            )
+            message = f"at the end a cycle keeps a {min(extra)} alive"
+            self._fail(Finding("leak", message, None, self.sides[1].machine.at))
 
     def _identity(self, ref: Ref) -> Hashable:
         """A pass may remove allocations, so the two versions need not number their own objects alike."""
@@ -246,40 +218,3 @@ def _may_unwind(side: Side) -> bool:
         return False
     calls = [request.instruction, *(frame.call for frame in side.machine.stack if isinstance(frame, Frame))]
     return any(call and call.opcode is op.INVOKE for call in calls)
-
-
-def _behaviour(side: Side) -> list[Any]:
-    """All that the world can see of a version where it has stopped, as a flat list."""
-    machine, seen = side.machine, list[Any]()
-    if request := machine.request:
-        pending = ["calls", request.callee, *request.arguments]
-    else:
-        pending = ["returns", machine.result] if machine.error is None else ["throws", machine.error]
-    for address, value in sorted(side.written.items(), key=repr) if not request or request.callee else ():
-        pending += [address, value]
-    visited = set()
-    for value in pending:
-        base = value.base if isinstance(value, Address) else value
-        if isinstance(value, Record):
-            seen.append(value.case)
-            pending += value.parts
-        elif isinstance(base, Ref) and not side.is_outside(base):
-            seen.append(base.label if base.kind == "object" else base.kind)
-            cells = machine.heap.cells.get(base, {}) if base not in visited and base.kind != "closure" else {}
-            pending += [cells[cell] for cell in sorted(cells, key=repr)]
-            visited.add(base)
-        else:
-            seen.append(value)
-    return seen
-
-
-def _describe(side: Side) -> str:
-    machine, request = side.machine, side.machine.request
-    stores = "".join(f"stores {show(value)} in {address} and " for address, value in list(side.written.items())[:3])
-    if request:
-        listed = ", ".join(value if isinstance(value, str) else show(value) for value in request.arguments)
-        return f"{stores}calls {request.callee}({listed})" if request.callee else f"prints {listed}"
-    if machine.error is not None:
-        return f"{stores}throws {show(machine.error)}"
-    is_void = machine.at and not machine.at.operands
-    return f"{stores}returns{'' if is_void else f' {show(machine.result)}'}"

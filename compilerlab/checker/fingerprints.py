@@ -10,7 +10,7 @@ from typing import Any
 from compilerlab.checker.executions import Execution
 from compilerlab.checker.sides import Side
 from compilerlab.checker.unknowns import Unknown, parts
-from compilerlab.runtime.machine import Frame
+from compilerlab.runtime.frames import Frame
 from compilerlab.runtime.values import Address, Record, Ref, Uncounted
 
 

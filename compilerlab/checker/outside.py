@@ -13,10 +13,10 @@ from compilerlab.checker.choices import Choices
 from compilerlab.checker.policy import Policy
 from compilerlab.checker.unknowns import Unknown
 from compilerlab.ir import types as ir
+from compilerlab.ir.arithmetic import bits_of
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.runtime.faults import Unsupported
-from compilerlab.runtime.operations import bits_of
 from compilerlab.runtime.values import Record, Ref, Uncounted
 
 

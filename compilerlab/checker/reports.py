@@ -5,74 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from compilerlab.analysis.calls import reachable_from
-from compilerlab.checker.choices import Choices
-from compilerlab.checker.executions import Execution
-from compilerlab.checker.fingerprints import fingerprint
-from compilerlab.checker.search import Found, Search
+from compilerlab.checker.counterexamples import Counterexample
+from compilerlab.checker.search import Search
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function, Module
-from compilerlab.ir.instructions import Instruction
 from compilerlab.limits import TRIPS
-from compilerlab.runtime.values import Ref
-from compilerlab.runtime.watching import Watcher
-from compilerlab.tracing import Sentence, Trace
 
-_LONGEST_PATH = 14
 _MOST_LISTED = 10
-
-
-class Counterexample:
-    """An execution on which the original is safe and the new version is not, or does something else.
-
-    It is made by running the world's choices through the interpreter again. `story` tells it in sentences,
-    and `trace` is for the player. `kind` is "use after free", "extra release", "leak", "other calls",
-    "other result", "early death", or the kind of another fault of the new version.
-    """
-
-    def __init__(self, before: Function, after: Function, found: Found) -> None:
-        self.trace = trace = Trace(before)
-        trace.other = after
-        trace.begin("Start")
-        trace.say(Sentence("The two versions of {:v} meet the same world. They take turns, from call to call.", before))
-        execution = Execution(before, after, found.policy)
-        watchers = {
-            side: Watcher(side.machine, trace, name)
-            for side, name in zip(execution.sides, ("Before", "After"), strict=True)
-        }
-        new, notes = execution.sides[1], list[tuple[str, Ref | None]]()
-
-        def note(text: str, subject: Ref | None) -> None:
-            watchers[execution.current].remark(text)
-            if (subject is None or execution.current is new) and not execution.finding:
-                notes.append((text, subject))
-
-        execution.outside.choices, execution.outside.note = Choices(found.script), note
-        execution.on_answer = lambda side, request, result: watchers[side].answered(request, result)
-        failed_at = None
-        while not execution.is_over:
-            execution.advance()
-            fingerprint(execution)
-            failed_at = len(trace.steps) if failed_at is None and execution.finding else failed_at
-        assert execution.finding, "a counterexample must replay"
-        finding = execution.finding
-        self.kind, self.at = finding.kind, finding.at
-        self.story = [f"`{u}` is {n}." for u, n in found.numbers.items() if not u.operands][:_MOST_LISTED]
-        self.story += dict.fromkeys(text for text, subject in notes if subject in (None, finding.subject))
-        blocks = [s.at.block for s in trace.steps if isinstance(s.at, Instruction) and s.at.block.function is after]
-        path = [str(block) for block, last in zip(blocks, [None, *blocks], strict=False) if block is not last]
-        if len(path) > 1:
-            self.story.append(f"The new version takes the path `{' → '.join(path[-_LONGEST_PATH:])}`.")
-        if finding.subject and (death := new.machine.heap.deaths.get(finding.subject)):
-            self.story.append(str(Sentence("`{}` dies at {:at}.", str(finding.subject), death)))
-        place = Sentence("At {:at}, ", finding.at) if finding.at and self.kind != "early death" else "So "
-        self.story.append(f"{place}{finding.message}.")
-        del trace.steps[failed_at:]
-        trace.begin("The fault")
-        ending = Sentence("{}: {}. The original runs on safely to its end.", self.kind.capitalize(), finding.message)
-        watchers[new].say(ending, finding.at)
-
-    def __repr__(self) -> str:
-        return "\n".join([f"{self.kind}:", *(f"  {sentence}" for sentence in self.story)])
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,17 +9,19 @@ from compilerlab.checker.outside import Abandoned, Outside
 from compilerlab.checker.unknowns import MAX_DEPTH, Unknown
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
+from compilerlab.ir.arithmetic import bits_of
 from compilerlab.ir.effects import is_removable, writes
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.runtime.faults import Fault, Unsupported
 from compilerlab.runtime.heap import Birth
-from compilerlab.runtime.machine import Machine, Surroundings
-from compilerlab.runtime.operations import bits_of
+from compilerlab.runtime.machine import Machine
+from compilerlab.runtime.surroundings import Surroundings
 from compilerlab.runtime.values import EMPTY, Address, Ref, Uncounted, is_counted, references_in
 
 PLENTY = 1000  # References that the world holds where an object is not to die.
 MAX_STEPS = 2_000_000  # For a whole program. A function with parameters has many executions, and gets less.
+_STRAY = "what a call autoreleased"
 _WEAK_READS = (op.LOAD_WEAK, op.LOAD_WEAK_RETAINED, op.COPY_WEAK, op.MOVE_WEAK)
 
 
@@ -91,23 +93,9 @@ class Side(Surroundings):
             return
         for cells, cell in self._cells_outside():
             self.hold(cells.pop(cell))
-        for place, slot in enumerate(arguments):
-            if isinstance(slot, Address):
-                slot = slot.base
-            if isinstance(slot, Ref) and slot.kind == "slot":
-                if any(True for value in machine.heap.cells[slot].values() for _ in references_in(value)):
-                    raise Unsupported("a call that could replace a reference in its caller's frame", machine.at)
-                machine.heap.cells[slot].clear()
-                self.shared_slots = {**self.shared_slots, slot: (outside.made, place)}
-        if (
-            outside.policy.is_hostile
-            and len(machine.pools) > 1
-            and not any(r.label == "what a call autoreleased" for r in machine.pools[-1])
-        ):
-            # Its death, when the pool is popped, gives the world another chance to let go.
-            stray = machine.heap.allocate("object", "what a call autoreleased", Birth(machine.at))
-            outside.origins[stray] = None
-            machine.pools[-1].append(stray)
+        self._share_slots(arguments)
+        if outside.policy.is_hostile:
+            self._put_in_pool()
         kept = [ref for ref in references_in(result) if isinstance(ref, Ref) and ref in machine.heap.counts]
         for ref in kept:
             machine.heap.add(ref, 1)
@@ -117,6 +105,25 @@ class Side(Surroundings):
         self.receive(result, owned=owned)
         for ref in kept:
             machine.heap.add(ref, -1)
+
+    def _share_slots(self, arguments: Sequence[Any]) -> None:
+        """What is in a slot is not known once a callee has had its address."""
+        machine = self.machine
+        for place, argument in enumerate(arguments):
+            slot = argument.base if isinstance(argument, Address) else argument
+            if isinstance(slot, Ref) and slot.kind == "slot":
+                if any(True for value in machine.heap.cells[slot].values() for _ in references_in(value)):
+                    raise Unsupported("a call that could replace a reference in its caller's frame", machine.at)
+                machine.heap.cells[slot].clear()
+                self.shared_slots = {**self.shared_slots, slot: (self.outside.made, place)}
+
+    def _put_in_pool(self) -> None:
+        """A callee may autorelease something. Its death at the pop gives the world another chance to let go."""
+        machine = self.machine
+        if len(machine.pools) > 1 and not any(ref.label == _STRAY for ref in machine.pools[-1]):
+            stray = machine.heap.allocate("object", _STRAY, Birth(machine.at))
+            self.outside.origins[stray] = None
+            machine.pools[-1].append(stray)
 
     def hold(self, value: Any) -> None:
         for ref in references_in(value):
@@ -200,20 +207,13 @@ class Side(Surroundings):
         base, at, outside = address.base, machine.at, self.outside
         if not at or not (self.is_outside(base) or base in self.shared_slots):
             return EMPTY
-        type = (
-            at.type
-            if at.opcode is op.LOAD
-            else ir.pointee(
-                next(v for v in at.operands if ir.is_pointer(v.type) and not isinstance(v.type, ir.Reference)).type
-            )
-        )
+        type = _type_read_by(at)
         variable = machine.module.globals.get(base.label[1:]) if base.kind == "global" else None
         if variable and "constant" in variable.attrs:
             initial = variable.attrs.get("initial")
             name = f"the value of {address}"
-            return (
-                initial if isinstance(initial, int) else Ref("global", name) if ir.is_pointer(type) else Unknown(name)
-            )
+            unknown = Ref("global", name) if ir.is_pointer(type) else Unknown(name)
+            return initial if isinstance(initial, int) else unknown
         where = self.shared_slots.get(base, base), address.cell, address.path
         origin = base if base.kind == "global" else outside.origins.get(base), address.cell
         key = where, self.generation if ir.is_pointer(type) else 0
@@ -276,6 +276,11 @@ class Side(Surroundings):
         self.trips, self.has_guessed = self.trips + self.has_guessed, False
         if self.trips > self.outside.policy.trips:
             raise Abandoned
+
+
+def _type_read_by(at: Instruction) -> ir.Type:
+    addresses = (value.type for value in at.operands if isinstance(value.type, (ir.Pointer, ir.Address)))
+    return at.type if at.opcode is op.LOAD else ir.pointee(next(addresses, ir.PTR))
 
 
 def _is_precise(at: Instruction | None) -> bool:

@@ -6,6 +6,8 @@ An integer is kept as its signed value, except that an `i1` is 0 or 1.
 import operator
 from collections.abc import Callable
 
+from compilerlab.ir.types import Integer, Type
+
 
 def _quotient(a: int, b: int) -> int:
     """Python's `//` rounds down, while C's rounds towards zero."""
@@ -52,3 +54,8 @@ def checked(name: str, a: int, b: int, bits: int = 64) -> int | None:
         return None
     exact = OPERATIONS[name](a, b)
     return exact if exact == wrap(exact, bits) else None
+
+
+def bits_of(type: Type) -> int:
+    """Whatever is not an integer is as wide as a pointer."""
+    return type.bits if isinstance(type, Integer) else 64

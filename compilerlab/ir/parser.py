@@ -1,7 +1,6 @@
 """Reads the IR's text form, by recursive descent. Methods are named after the rules in docs/ir.md."""
 
 import re
-from collections.abc import Callable
 
 from compilerlab.errors import Source, suggestion
 from compilerlab.ir import opcodes as op
@@ -9,22 +8,13 @@ from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.names import read_name, unquote
 from compilerlab.ir.printer import plain_literal
-from compilerlab.ir.scanner import END, Scanner
+from compilerlab.ir.scanner import END
 from compilerlab.ir.scope import Scope
+from compilerlab.ir.type_parser import TypeParser
 from compilerlab.ir.types import (
-    CONSTRUCTORS,
-    CONVENTIONS,
     PTR,
-    UNITS,
     VOID,
-    Address,
-    Compound,
-    Foreign,
-    Generic,
-    Integer,
     Parameter,
-    Pointer,
-    Reference,
     Signature,
     Type,
 )
@@ -33,7 +23,6 @@ from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal
 _NAME = r"""(?:"[^"\n]*"|(?:[\w$.]|-(?!>))++)"""
 _TOKEN = re.compile(rf"((?:[^\S\n]+|(?:;|//)[^\n]*)*+)(->|[%@]?{_NAME}|(?s:.)|\Z)")
 _IS_NAME = re.compile(_NAME).fullmatch
-_INTEGER_TYPE = re.compile(r"i[1-9][0-9]{0,6}")
 _IS_FLOAT = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,30})?(e-[0-9]{1,3})?").fullmatch
 _WORDS = ("true", "false", "null", "undef", "poison", "none")
 _END_OF_LINE = ("\n", "}", END)
@@ -60,7 +49,7 @@ def parse_constant(text: str, module: Module) -> Value:
     return value
 
 
-class _Parser(Scanner):
+class _Parser(TypeParser):
     scope: Scope | None = None
 
     def module(self) -> Module:
@@ -289,59 +278,6 @@ class _Parser(Scanner):
         if key not in self.constants:
             self.constants[key] = Constant(*key, mentions, form)
         return self.constants[key]
-
-    def type(self) -> Type:
-        word = self.token
-        if word in ("*", "(", "<") or word.partition(".")[0] in CONSTRUCTORS:
-            with self.nested():
-                if self.accept("*"):
-                    return Address(self.type())
-                return self.signature(self.parameter) if word in ("(", "<") else self.compound()
-        if word[:1] == "$":
-            return self.generic()
-        if self.accept("ptr"):
-            if not self.accept("<"):
-                return PTR
-            space = self.integer()
-            self.expect(">")
-            return Pointer(space)
-        if self.at_string():
-            return Foreign(unquote(self.advance()))
-        if _INTEGER_TYPE.fullmatch(word):
-            return Integer(int(self.advance()[1:]))
-        if word in UNITS:
-            return UNITS[self.advance()]
-        if word[:1].isupper() and word.replace(".", "_").isidentifier():
-            return Reference(self.advance())
-        raise self.expected("a type, such as `ptr`, `i1`, `i64`, `*ptr` or a capitalized class name")
-
-    def compound(self) -> Compound:
-        at = self.index
-        constructor, _, name = self.advance().partition(".")
-        self.expect("<")
-        parts = tuple(self.separated(self.type, ">"))
-        if CONSTRUCTORS[constructor] not in (None, len(parts)):
-            raise self.error(f"`{constructor}` is built from {CONSTRUCTORS[constructor]} types, not {len(parts)}", at)
-        return Compound(constructor, parts, name)
-
-    def generic(self) -> Generic:
-        if self.token[:1] != "$" or not self.token[1:].isidentifier():
-            raise self.expected("a type parameter, such as `$T`")
-        return Generic(self.advance()[1:])
-
-    def parameter(self) -> Parameter:
-        convention = self.advance() if self.token in CONVENTIONS else ""
-        return Parameter(self.type(), convention)
-
-    def signature(self, parameter: Callable[[], Parameter]) -> Signature:
-        generics = tuple(self.separated(self.generic, ">")) if self.accept("<") else ()
-        self.expect("(")
-        listed = self.separated(lambda: None if self.accept("...") else parameter(), ")")
-        if None in listed[:-1]:
-            raise self.error("`...` must be the last parameter", self.index - 1)
-        throws = self.accept("throws")
-        result = self.type() if self.accept("->") else VOID
-        return Signature(tuple(filter(None, listed)), result, None in listed, throws, generics)
 
     def attributes(self) -> dict[str, Attribute]:
         return dict(self.separated(self.attribute, "]")) if self.accept("[") else {}

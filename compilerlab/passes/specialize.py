@@ -77,7 +77,7 @@ def lower_operations(function: Function, narrator: Narrator) -> None:
             continue
         if is_generic(type) or not (is_trivial(type) or is_counted(type)):
             continue
-        _spell_out(operation, is_counted(type))
+        _spell_out(operation, type)
         operation.erase()
         template = "`{}` is a reference, so {} comes down to retains and releases."
         if is_trivial(type):
@@ -85,15 +85,15 @@ def lower_operations(function: Function, narrator: Narrator) -> None:
         narrator.tell("removed", Sentence(template, str(type), operation), operation)
 
 
-def _spell_out(operation: Instruction, counts: bool) -> None:
-    builder = Builder(operation)
+def _spell_out(operation: Instruction, type: Type) -> None:
+    builder, counts = Builder(operation), is_counted(type)
     builder.location = operation.location
     opcode, (first, *others) = operation.opcode, operation.operands
     ending: Value | None = first if opcode is op.DESTROY_VALUE else None
     if opcode is op.DESTROY_ADDR and counts:
         ending = builder.emit(op.LOAD, first, name="last")
     elif opcode in (op.COPY_VALUE, op.COPY_ADDR):
-        value = builder.emit(op.LOAD, first, name="value") if others else first
+        value = builder.emit(op.LOAD, first, name="value", type=type) if others else first
         if counts and "take" not in operation.attrs:
             builder.emit(op.RETAIN, value, name="")
         if others:

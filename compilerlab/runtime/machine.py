@@ -5,7 +5,7 @@ it, so a long list can die without overflowing Python's stack, and a machine can
 The machine stops whenever it needs the outside world, to print or to call a function that is only declared.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -13,52 +13,36 @@ from typing import Any, NamedTuple
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Constant, Global, Literal, Text, Value
 from compilerlab.limits import MAX_STEPS
 from compilerlab.runtime.faults import Fault, Unsupported
+from compilerlab.runtime.frames import Frame, Registers
 from compilerlab.runtime.heap import Heap
-from compilerlab.runtime.values import EMPTY, FRESH, UNDEF, Address, Ref, Uncounted, references_in, show
+from compilerlab.runtime.surroundings import Request, Surroundings
+from compilerlab.runtime.values import EMPTY, FRESH, UNDEF, Ref, Uncounted, references_in, show
 
 MAX_DEPTH = 50_000
 
-# `operations.py` fills this in. Each is given the machine, the instruction and its operands' values.
-OPERATIONS: dict[op.Opcode, Callable[..., Any]] = {}
+Operation = Callable[..., Any]
+OPERATIONS: dict[op.Opcode, Operation] = defaultdict(lambda: _unknown)  # The package `operations` fills this in.
 # These only hand a value on, which is legal even for `undef`.
 _PASSING = {op.STORE, op.RET, op.SELECT, op.CAST, op.TUPLE, op.STRUCT, op.ENUM, op.CALL, op.INVOKE, op.DEBUG}
 _PASSING |= {op.KEEP_RESULT, op.CLEANUP_PAD, op.CATCH_SWITCH, op.OTHER}
 
 
-class Registers(dict[Value, Any]):
-    """A frame's values. A constant is worked out when it is first needed."""
+def runs(*opcodes: op.Opcode) -> Callable[[Operation], Operation]:
+    """Make a function the meaning of some opcodes."""
 
-    def __missing__(self, constant: Value) -> Any:
-        value: Any = UNDEF
-        if isinstance(constant, Literal):
-            value = {"null": None}.get(constant.value, UNDEF) if isinstance(constant.value, str) else constant.value
-        elif isinstance(constant, Text):
-            value = constant.name
-        elif isinstance(constant, Global):
-            value = Ref("global", f"@{constant.name}")
-        elif isinstance(constant, Constant):
-            value = self[constant.operands[0]] if constant.form == "cast" else Ref("global", constant.name)
-        self[constant] = value
-        return value
+    def register(operation: Operation) -> Operation:
+        OPERATIONS.update(dict.fromkeys(opcodes, operation))
+        return operation
+
+    return register
 
 
-class Frame:
-    __slots__ = ("call", "function", "next", "slots", "values")
-
-    def __init__(self, function: Function, values: Registers, call: Instruction | None) -> None:
-        self.function = function
-        self.values = values
-        self.call = call  # What waits for the result, in the frame below. None for a deinit.
-        self.next = function.entry.instructions.first
-        self.slots: tuple[Ref, ...] = ()
-
-    def copy(self) -> "Frame":
-        twin = Frame(self.function, Registers(self.values), self.call)
-        twin.next, twin.slots = self.next, self.slots
-        return twin
+def _unknown(machine: "Machine", instruction: Instruction, *operands: Any) -> Any:
+    if "symbolic" in instruction.opcode.traits or instruction.is_terminator:
+        raise Unsupported(f"`{instruction.opcode}`", instruction)
+    return machine.surroundings.compute(machine, instruction, operands)
 
 
 class Task(NamedTuple):
@@ -67,45 +51,6 @@ class Task(NamedTuple):
     action: Callable[["Machine", Any], None]
     subject: Any
     at: Instruction | None
-
-
-class Request(NamedTuple):
-    """What the machine is waiting for. `callee` is None for `print`."""
-
-    instruction: Instruction
-    callee: Any
-    arguments: tuple[Any, ...]
-
-
-class Surroundings:
-    """What a machine asks in the middle of an instruction. The checker's world has more to say than this one."""
-
-    def unwritten(self, machine: "Machine", address: Address) -> Any:
-        """The value in a cell that the program has not written, or EMPTY."""
-        return EMPTY
-
-    def accessing(self, machine: "Machine", address: Address, value: Any) -> None:
-        """Memory is about to be read, with `value` EMPTY, or written."""
-
-    def releasing(self, machine: "Machine", ref: Ref) -> None:
-        """An object's count is about to go down."""
-
-    def dying(self, machine: "Machine", ref: Ref) -> None:
-        """An object's count has reached zero."""
-
-    def compute(self, machine: "Machine", instruction: Instruction, operands: Sequence[Any]) -> Any:
-        """The result of an instruction that the machine cannot work out by itself."""
-        raise Unsupported(f"`{instruction!r}` on {', '.join(map(show, operands)) or 'anything'}", instruction)
-
-    def choose_edge(self, machine: "Machine", terminator: Instruction, operands: Sequence[Any]) -> int:
-        """Likewise, the edge that a terminator takes."""
-        raise Unsupported(f"`{terminator!r}`", terminator)
-
-    def jumping(self, machine: "Machine", terminator: Instruction, index: int) -> None:
-        """An edge is about to be taken."""
-
-    def entering(self, machine: "Machine", function: Function) -> None:
-        """A function is about to get a frame."""
 
 
 class Machine:

@@ -6,7 +6,7 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-import compilerlab.runtime.control  # noqa: F401  (It fills in the table of operations.)
+import compilerlab.runtime.operations  # noqa: F401  (It fills in the table of operations.)
 from compilerlab.errors import Error, counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner

@@ -9,8 +9,10 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
 from compilerlab.runtime.faults import Fault
+from compilerlab.runtime.frames import Frame
 from compilerlab.runtime.heap import Heap
-from compilerlab.runtime.machine import Frame, Machine, Request
+from compilerlab.runtime.machine import Machine
+from compilerlab.runtime.surroundings import Request
 from compilerlab.runtime.values import COUNTED, EMPTY, Ref, Uncounted, references_in, show
 from compilerlab.tracing import Graph, Link, Node, Row, Sentence, Table, Trace
 

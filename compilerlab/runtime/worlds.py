@@ -11,7 +11,8 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Global
 from compilerlab.runtime.faults import Unsupported
 from compilerlab.runtime.heap import Birth
-from compilerlab.runtime.machine import Machine, Request, Surroundings
+from compilerlab.runtime.machine import Machine
+from compilerlab.runtime.surroundings import Request, Surroundings
 from compilerlab.runtime.values import EMPTY, Address, Ref, is_counted
 
 _HANDSHAKES = (op.RETAIN_RV, op.CLAIM_RV)

@@ -29,6 +29,11 @@ RULES = {
         f"retain %x; br l; l:; {RISK}; cond_br %c -> l, e; e:; {DROP}",
         "another reference",
     ),
+    "in a loop with no way out": (
+        f"cond_br %c -> l, e; l:; {DROP}; retain %y; release %y; br l; e:",
+        f"cond_br %c -> l, e; l:; {DROP}; br l; e:",
+        "nothing between them",
+    ),
     "a critical edge": (
         f"retain %x; cond_br %c -> a, b; a:; {DROP}; retain %x; br b; b:; {DROP}",
         "cond_br %c -> a, b; a:; br b; b:",

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from compilerlab.analysis.dataflow import Analysis
-from compilerlab.analysis.orders import postorder
+from compilerlab.analysis.orders import postorder, retreating_edges
 from compilerlab.analysis.uses import is_a, is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
@@ -32,7 +32,15 @@ class Debts:
 
     def __init__(self, function: Function) -> None:
         self._sources = cache(lambda root: postorder([root], choices))
-        analysis = Analysis("debts", False, {}, _least, self._before, along=_passed)
+        # A loop with no way out would run up debts without end, so none is carried round it.
+        exits = [block for block in function.blocks if not block.successors]
+        finite = set(postorder(exits, lambda block: block.predecessors))
+        endless = {edge for edge in retreating_edges(function) if edge[1] not in finite}
+
+        def along(source: Block, target: Block, owed: Owed) -> Owed:
+            return {} if (source, target) in endless else _passed(source, target, owed)
+
+        analysis = Analysis("debts", False, {}, _least, self._before, along=along)
         self.after: dict[Instruction, Owed] = {}
         for block, owed in analysis(function).bottom.items():
             for instruction in reversed(block.instructions):

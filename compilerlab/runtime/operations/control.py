@@ -8,8 +8,10 @@ from compilerlab.ir.results import callee_signature
 from compilerlab.ir.types import VOID
 from compilerlab.runtime.faults import Fault
 from compilerlab.runtime.heap import Birth
-from compilerlab.runtime.machine import Machine, Request
-from compilerlab.runtime.operations import is_scoped, is_true, runs
+from compilerlab.runtime.machine import Machine, runs
+from compilerlab.runtime.operations.allocation import is_scoped
+from compilerlab.runtime.operations.computing import is_true
+from compilerlab.runtime.surroundings import Request
 from compilerlab.runtime.values import UNDEF, Address, Marker, Record, Ref, show
 
 FOREIGN_ERROR = Marker("an exception")

@@ -1,0 +1,121 @@
+"""Damaged programs. Whatever is done with one, the only outcomes are a result or our own error."""
+
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import compilerlab as cl
+from compilerlab.analysis.verifier import problems
+from compilerlab.draw.cfg import cfg
+from compilerlab.ir.opcodes import APPLICATIONS, OPCODES
+from compilerlab.llvm.writer import write_module
+from compilerlab.passes.pipeline import PASSES
+from tests.support import LESSONS, PLAYLIST, PROGRAMS, TOUR
+
+READERS = {".ll": cl.parse_llvm, ".ir": cl.parse, ".mini": cl.compile}
+SAMPLES = [
+    *((path.suffix, path.read_text(encoding="utf-8")) for path in (TOUR, PROGRAMS / "opcodes.ir")),
+    *((".ll", path.read_text(encoding="utf-8")) for path in (PLAYLIST, PROGRAMS / "syntax.ll")),
+    (".ir", str(cl.load(TOUR, "shared"))),
+    (".ir", str(cl.load(LESSONS / "late_retain.ll"))),
+]
+ODDITIES = ["", "0", "-1", "9" * 30, "²", "é", "\0", "\udc80", '"', "\\", "(", "}", "\n", "null", "undef", "void"]
+TYPES = ["i1", "i64", "ptr", "ptr", "C", "*ptr", "*i64", "box<C>", "unowned<C>", "enum.E<void, C>", "tuple<i64, C>"]
+PROGRAM = """global @g
+declare @use(ptr)
+func @two(%a: owned ptr, %b: in *ptr) -> ptr {{ ret %a }}
+func @any<$T>(%a: in *$T) {{
+  destroy_addr %a
+  ret
+}}
+func @main() {{
+{}
+ret
+}}"""
+
+
+def damaged(text, rng):
+    """A word or a line is lost, repeated or put in the wrong place. Like for like gets furthest past the parser."""
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        pieces = text.splitlines(keepends=True) if rng.random() < 0.25 else re.findall(r"[%@$]?\w+|\s+|.", text)
+        here = rng.choice([index for index, piece in enumerate(pieces) if piece.strip()])
+        near = pieces[max(0, here - 80) : here + 80]
+        alike = [piece for piece in rng.choice([near, pieces]) if kind(piece) == kind(pieces[here])]
+        if pieces[here] in OPCODES and rng.random() < 0.5:
+            alike = [name for name, row in OPCODES.items() if len(row.takes) == len(OPCODES[pieces[here]].takes)]
+        pieces[here] = rng.choice([*[rng.choice(alike)] * 5, pieces[here] + rng.choice(near), rng.choice(ODDITIES), ""])
+        text = "".join(pieces)
+    return text
+
+
+def kind(piece):
+    return "a" if piece[0].islower() else "A" if piece[0].isupper() else "0" if piece[0].isdigit() else piece[0]
+
+
+def nonsense(rng):
+    """A program that verifies but means nothing: random instructions, mostly such as run without a fault."""
+    values = ["null", "undef", "0", "1", "3", "true", "@g", "@use", "@two", "@any", '"text"']
+    lines = []
+    while len(lines) < 10:
+        opcode = rng.choice([row for row in OPCODES.values() if row.edges is None])
+        variant = "".join(f".{rng.choice('012') if name == '*' else name}" for name in opcode.variants[:1])
+        count = len(opcode.takes) + rng.choice([-1, 0, 0, 1]) * (
+            (opcode.takes[-1:] and opcode.takes[-1][-1] in "*?") or 0
+        )
+        operands = ", ".join(rng.choice(values + values[11:] * 3) for _ in range(count))
+        if opcode in APPLICATIONS:
+            operands = "{}({})".format(*operands.partition(", ")[::2])
+        name = f"%v{len(lines)}"
+        result = {"": "", "stated": f"{name}: {rng.choice(TYPES)} = "}.get(opcode.gives, f"{name} = ")
+        types = f"<{rng.choice(TYPES)}>" * ("typed" in opcode.traits or "@any" in operands[:4])
+        flags = rng.choice(["", "", "[take]", "[init]", "[imprecise]"])
+        line = f"{result * (opcode.name != 'call' or rng.random() < 0.5)}{opcode}{variant}{types} {operands} {flags}"
+        with suppress(cl.Error):
+            faults = cl.run(cl.parse(PROGRAM.format("\n".join([*lines, line])))).faults
+            if rng.random() < 0.05 or all(fault.kind == "leak" for fault in faults):
+                lines.append(line)
+                values += [name] * line.startswith(name)
+    return PROGRAM.format("\n".join(lines))
+
+
+def put_to_use(suffix, text, rng):
+    try:
+        module = READERS[suffix](text)
+    except cl.Error as error:
+        assert str(error)
+        return
+    assert str(cl.parse(str(module))) == str(module)
+    with suppress(cl.Error):
+        write_module(module)
+    better = cl.optimize(module, rng.sample(PASSES, 3))
+    assert [problem for function in better for problem in problems(function)] == []
+    for function in module:
+        with suppress(cl.Error):
+            repr(cl.run(function, max_steps=3000))
+    for function in rng.sample(list(module), min(len(list(module)), 3)):
+        cfg(function)
+        repr(cl.check(function, better, trips=1))
+
+
+@pytest.mark.parametrize("suffix", READERS)
+@given(rng=st.randoms(use_true_random=True))
+def test_a_damaged_program(suffix, rng):
+    put_to_use(suffix, damaged(rng.choice([text for own, text in SAMPLES if own == suffix]), rng), rng)
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_senseless_program(rng):
+    put_to_use(".ir", nonsense(rng), rng)
+
+
+@pytest.mark.parametrize("suffix", READERS)
+@given(content=st.binary() | st.text().map(str.encode))
+def test_any_bytes(suffix, content, tmp_path_factory):
+    (path := tmp_path_factory.getbasetemp() / f"any{suffix}").write_bytes(content)
+    try:
+        assert list(cl.load(path)) == []
+    except cl.Error as error:
+        assert path.name in str(error)
