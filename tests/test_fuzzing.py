@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import compilerlab as cl
 from compilerlab.analysis.verifier import problems
 from compilerlab.draw.cfg import cfg
-from compilerlab.ir.opcodes import APPLICATIONS, OPCODES
+from compilerlab.ir.opcodes import APPLICATIONS, CALL, OPCODES, PARTIAL_APPLY
 from compilerlab.llvm.writer import write_module
 from compilerlab.passes.pipeline import PASSES
 from tests.support import LESSONS, PLAYLIST, PROGRAMS, TOUR
@@ -27,6 +27,12 @@ TYPES = ["i1", "i64", "ptr", "ptr", "C", "*ptr", "*i64", "box<C>", "unowned<C>",
 PROGRAM = """global @g
 declare @use(ptr)
 func @two(%a: owned ptr, %b: in *ptr) -> ptr {{ ret %a }}
+func @peek(%a: ptr) -> ptr {{
+  %n: i64 = load %a
+  store %n, %a
+  %b = retain %a
+  ret %b
+}}
 func @any<$T>(%a: in *$T) {{
   destroy_addr %a
   ret
@@ -57,15 +63,18 @@ def kind(piece):
 
 def nonsense(rng):
     """A program that verifies but means nothing: random instructions, mostly such as run without a fault."""
-    values = ["null", "undef", "0", "1", "3", "true", "@g", "@use", "@two", "@any", '"text"']
-    lines = []
+    values = ["null", "undef", "0", "1", "3", "true", "@g", "@use", "@two", "@peek", "@any", '"text"']
+    lines, made = [], []
     while len(lines) < 10:
-        opcode = rng.choice([row for row in OPCODES.values() if row.edges is None])
+        opcode = rng.choice([row for row in OPCODES.values() if row.edges is None] + [CALL, PARTIAL_APPLY] * 20)
         variant = "".join(f".{rng.choice('012') if name == '*' else name}" for name in opcode.variants[:1])
-        count = len(opcode.takes) + rng.choice([-1, 0, 0, 1]) * (
-            (opcode.takes[-1:] and opcode.takes[-1][-1] in "*?") or 0
+        count = (
+            rng.choice([2, 2, 3])
+            if opcode in APPLICATIONS
+            else len(opcode.takes)
+            + rng.choice([-1, 0, 0, 1]) * ((opcode.takes[-1:] and opcode.takes[-1][-1] in "*?") or 0)
         )
-        operands = ", ".join(rng.choice(values + values[11:] * 3) for _ in range(count))
+        operands = ", ".join(rng.choice(values + made * 3) for _ in range(count))
         if opcode in APPLICATIONS:
             operands = "{}({})".format(*operands.partition(", ")[::2])
         name = f"%v{len(lines)}"
@@ -77,7 +86,7 @@ def nonsense(rng):
             faults = cl.run(cl.parse(PROGRAM.format("\n".join([*lines, line])))).faults
             if rng.random() < 0.05 or all(fault.kind == "leak" for fault in faults):
                 lines.append(line)
-                values += [name] * line.startswith(name)
+                made += [name] * line.startswith(name)
     return PROGRAM.format("\n".join(lines))
 
 
@@ -90,7 +99,7 @@ def put_to_use(suffix, text, rng):
     assert str(cl.parse(str(module))) == str(module)
     with suppress(cl.Error):
         write_module(module)
-    better = cl.optimize(module, rng.sample(PASSES, 3))
+    better = cl.optimize(module, rng.sample(PASSES, 5))
     assert [problem for function in better for problem in problems(function)] == []
     for function in module:
         with suppress(cl.Error):

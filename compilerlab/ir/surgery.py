@@ -9,7 +9,8 @@ from compilerlab.ir.builder import Builder
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Edge, Instruction
-from compilerlab.ir.values import Argument, Value, literal
+from compilerlab.ir.types import Type
+from compilerlab.ir.values import Argument, Literal, Value, literal
 
 
 def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Instruction:
@@ -18,6 +19,15 @@ def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Ins
     builder.location = model.location
     position: dict[str, Any] = {key: value for key, value in model.attrs.items() if key == "debug_loc"}
     return builder.emit(op.BR, to=[edge], **position)
+
+
+def as_type(value: Value, type: Type, place: Block | Instruction) -> Value:
+    """A `ptr` may be passed for any reference or address, and the other way round. Its users need the exact type."""
+    if value.type == type:
+        return value
+    if isinstance(value, Literal):
+        return literal(value.value, type)
+    return Builder(place).emit(op.CAST, value, type=type, name="cast")
 
 
 def retarget(terminator: Instruction, index: int, edge: Edge) -> None:
@@ -67,7 +77,7 @@ def merge_into_predecessor(block: Block) -> None:
     (branch,) = block.branches
     branch.erase()
     for argument, value in zip(block.arguments, branch.successors[0].arguments, strict=True):
-        argument.replace_uses(value)
+        argument.replace_uses(as_type(value, argument.type, branch.block))
     for instruction in block.instructions:
         branch.block.insert(instruction)
     block.erase()

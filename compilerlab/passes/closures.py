@@ -15,7 +15,7 @@ from compilerlab.ir.builder import Builder
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.results import callee_signature
-from compilerlab.ir.surgery import start_of_edge
+from compilerlab.ir.surgery import as_type, start_of_edge
 from compilerlab.ir.types import is_counted, is_trivial, pointee
 from compilerlab.ir.values import Value
 from compilerlab.tracing import Narrator, Sentence
@@ -46,6 +46,7 @@ class _Combiner:
         assert signature
         parameters = signature.parameters[len(signature.parameters) - len(closure.arguments) :]
         self.conventions = [parameter.convention for parameter in parameters]
+        self.types = [parameter.type for parameter in parameters]
         self.captures = list(closure.arguments)  # An indirect one is replaced by its temporary.
         self.copies: list[Instruction] = []
 
@@ -77,21 +78,18 @@ class _Combiner:
         """Nothing is changed unless all of it can be."""
         closure, function = self.closure, self.closure.block.function
         indirect = [index for index, convention in enumerate(self.conventions) if convention in _INDIRECT]
-        counted = [index for index in indirect if not is_trivial(pointee(self.captures[index].type))]
+        counted = [index for index in indirect if not is_trivial(pointee(self.types[index]))]
         points, critical = self.lifetime.frontier() if counted else ([], [])
         if critical:
             template = "{:v} dies on the critical edge {}, where a copy of its capture could not be destroyed."
             self.narrator.tell("kept", Sentence(template, closure, critical[0]), closure)
             return False
-        exits = [
-            block.terminator for block in function.blocks if block.terminator and block.terminator.opcode in op.EXITS
-        ]
+        exits = [last for block in function.blocks if (last := block.terminator) and last.opcode in op.EXITS]
+        self.captures = [as_type(value, type, closure) for value, type in zip(self.captures, self.types, strict=True)]
         for index in indirect:
-            original = self.captures[index]
+            original, entry = self.captures[index], self._builder(function.entry.start)
             # Each slot goes first in the function and is freed last, so stack order holds.
-            slot = self._builder(function.entry.start).emit(
-                op.ALLOC_STACK, types=[pointee(original.type)], name="capture"
-            )
+            slot = entry.emit(op.ALLOC_STACK, types=[pointee(self.types[index])], name="capture")
             self.captures[index] = slot
             self.copies.append(self._builder(closure).emit(op.COPY_ADDR, original, slot, init=True))
             template = "The closure takes what is in {:v}, so the direct calls need a copy, in {:v}."

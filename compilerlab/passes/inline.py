@@ -14,8 +14,8 @@ from compilerlab.ir.effects import promised
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
 from compilerlab.ir.results import callee_signature
-from compilerlab.ir.surgery import erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
-from compilerlab.ir.types import VOID
+from compilerlab.ir.surgery import as_type, erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
+from compilerlab.ir.types import VOID, substitute
 from compilerlab.ir.values import Argument, Constant, Literal, literal
 from compilerlab.tracing import Narrator, Sentence
 
@@ -99,8 +99,9 @@ def inline_call(call: Instruction, cloner: InlineCloner, narrator: Narrator) -> 
     callee, block, function = call.operands[0], call.block, call.block.function
     assert isinstance(callee, Function)
     cloner.call = call
-    cloner.values.update(zip(callee.parameters, call.arguments, strict=True))
     cloner.types.update(zip(callee.type.generics, call.types, strict=True))
+    for parameter, argument in zip(callee.parameters, call.arguments, strict=True):
+        cloner.values[parameter] = as_type(argument, substitute(parameter.type, cloner.types), call)
     after = split_after(call, f"after.{callee.name}")
     blocks = cloner.clone_blocks(callee.blocks, function, before=after)
     clones = [instruction for copy in blocks for instruction in copy.instructions]
@@ -157,22 +158,13 @@ def _connect_exits(
     )
     for clone in clones:
         if clone.opcode is op.RET:
-            _replace(
-                clone, Edge(after, clone.operands), "A return becomes a jump to the code after the call.", narrator
-            )
+            edge = Edge(after, clone.operands)
+            _replace(clone, edge, "A return becomes a jump to the code after the call.", narrator)
         elif clone in throws and unwind and handler:
-            pad = unwind.block.pad
-            error = [
-                value if pad and value.type == pad.type else literal("undef", pad.type)
-                for value in clone.operands
-                if pad
-            ]
-            _replace(
-                clone,
-                Edge(handler.block, (*handler.arguments, *error)),
-                "A throw becomes a jump to the handler.",
-                narrator,
-            )
+            pad, (thrown,) = unwind.block.pad, clone.operands
+            error = [thrown if thrown.type == pad.type else literal("undef", pad.type)] if pad else []
+            edge = Edge(handler.block, (*handler.arguments, *error))
+            _replace(clone, edge, "A throw becomes a jump to the handler.", narrator)
         elif clone.opcode is op.THROW and not clone.block.function.type.throws:
             builder = Builder(clone)
             builder.location = clone.location

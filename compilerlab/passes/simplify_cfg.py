@@ -5,11 +5,12 @@ whose argument is then a constant that decides the next branch. No rule moves an
 """
 
 from compilerlab.analysis.orders import reverse_postorder, unreachable_blocks
+from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.arithmetic import compare
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction
-from compilerlab.ir.surgery import erase_blocks, jump_like, merge_into_predecessor, retarget
+from compilerlab.ir.surgery import as_type, erase_blocks, jump_like, merge_into_predecessor, retarget
 from compilerlab.ir.types import Integer
 from compilerlab.ir.values import Literal, Value
 from compilerlab.tracing import Narrator, Sentence
@@ -41,11 +42,7 @@ def _remove_unreachable(function: Function, narrator: Narrator) -> bool:
 
 
 def _constant(value: Value) -> int | None:
-    if (
-        isinstance(value, Instruction)
-        and value.opcode is op.CMP
-        and isinstance(type := value.operands[0].type, Integer)
-    ):
+    if is_a(value, op.CMP) and isinstance(type := value.operands[0].type, Integer):
         a, b = (operand.value if isinstance(operand, Literal) else None for operand in value.operands)
         return compare(value.variant, a, b, type.bits) if isinstance(a, int) and isinstance(b, int) else None
     return value.value if isinstance(value, Literal) and isinstance(value.value, int) else None
@@ -75,7 +72,7 @@ def _drop_arguments(block: Block, narrator: Narrator) -> bool:
     for argument in block.arguments if block is not block.function.entry else ():
         inputs = {value for _, value in argument.inputs()} - {argument}
         if len(inputs) == 1:
-            argument.replace_uses(only := inputs.pop())
+            argument.replace_uses(as_type(only := inputs.pop(), argument.type, block.start))
             block.remove_argument(argument)
             narrator.say(Sentence("{:v} is always {:v}, so {} can do without it.", argument, only, block), block)
     return len(block.arguments) < count

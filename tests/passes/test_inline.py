@@ -86,3 +86,18 @@ def test_types_that_keep_growing_end():
         "func f<T>(x: T, n: Int) { if n > 0 { f(func() -> T { return x }, n - 1) } }\nfunc main() { f(1, 40); print(1) }"
     )
     assert output_of(checked(module, "specialize")) == "1"
+
+
+@pytest.mark.parametrize("passes", ["inline", "simplify-cfg", "closures"])
+def test_an_address_that_is_passed_as_a_plain_pointer_keeps_verifying(passes):
+    module = cl.parse(
+        """
+        func @show(%p: ptr) { %n: i64 = load %p; print %n; ret }
+        func @take(%p: in *i64) { %n = load %p; print %n; ret }
+        func @main() {
+          %slot = alloc_stack<i1>; store true, %slot; call @show(%slot); br next(%slot)
+        next(%p: ptr):
+          %n: i64 = load %p; print %n; %c = partial_apply @take(%p); call %c(); release %c; ret
+        }""".replace("; ", "\n")
+    )
+    assert output_of(checked(module, passes)) == "1 1 1"

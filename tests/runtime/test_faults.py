@@ -105,3 +105,9 @@ def test_a_run_can_be_stepped_and_plotted():
         player.go_to(index)
         assert "The heap" in player.stage.frame["side"]
     assert [axes.get_ylabel() for axes in cl.chart_counts(run).axes] == ["Node#1", "Node#2", "Node#3", "closure#1"]
+
+
+@pytest.mark.parametrize("use", ["unowned_retain", "retain_unowned"])
+def test_a_forged_unowned_reference_is_declined(use):
+    module = cl.parse(f"func @main() {{\n%u: unowned<C> = cast 3\n{use} %u\nret\n}}")
+    assert "no `to_unowned` made" in error_of(cl.run, module)
