@@ -8,7 +8,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Global
+from compilerlab.ir.values import Global, Value
 from compilerlab.runtime.faults import Unsupported
 from compilerlab.runtime.heap import Birth
 from compilerlab.runtime.machine import Machine
@@ -35,6 +35,7 @@ class World(Surroundings):
         self.hostile = hostile
         self.functions = functions
         self.lent: list[Ref] = []  # The references that the caller holds.
+        self._lenders: dict[Value, bool] = {}
 
     def arguments(self, machine: Machine, function: Function) -> list[Any]:
         arguments = []
@@ -55,7 +56,7 @@ class World(Surroundings):
             passed = zip(request.arguments, callee.type.parameters, strict=False)
             machine.destroy_values([value for value, parameter in passed if parameter.convention == "owned"])
         result = self.make_up(machine, call.type, call)
-        if is_counted(result) and _returns_borrowed(call):
+        if is_counted(result) and self._lends(call.operands[0]):
             machine.pools[-1].append(result)
         return result
 
@@ -101,12 +102,13 @@ class World(Surroundings):
             return len(terminator.successors) - 1
         return super().choose_edge(machine, terminator, operands)
 
+    def _lends(self, callee: Value) -> bool:
+        """LLVM IR does not say who owns a result. If some call answers with a handshake, a pool owns it."""
+        if callee not in self._lenders:
+            self._lenders[callee] = any(_shakes_hands(call) for call in callee.users if isinstance(call, Instruction))
+        return self._lenders[callee]
 
-def _returns_borrowed(call: Instruction) -> bool:
-    """LLVM IR does not say who owns a result. A callee that some call answers with a handshake keeps it in a pool."""
-    calls = [user for user in call.operands[0].users if isinstance(user, Instruction)]
-    return any(
-        any(op.OPCODES.get(bundle.tag) in _HANDSHAKES for bundle in other.bundles)
-        or any(isinstance(user, Instruction) and user.opcode in _HANDSHAKES for user in other.users)
-        for other in calls
-    )
+
+def _shakes_hands(call: Instruction) -> bool:
+    is_attached = any(op.OPCODES.get(bundle.tag) in _HANDSHAKES for bundle in call.bundles)
+    return is_attached or any(isinstance(user, Instruction) and user.opcode in _HANDSHAKES for user in call.users)
