@@ -27,9 +27,11 @@ from tests.oracle import long_function, objc_programs
 def processes(commands, repeats):
     """For each command, the median CPU seconds and the peak megabytes of its whole process. They take turns."""
     runs = [[] for _ in commands]
+    # An installed package has its bytecode cached, which the first round then sees to.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     for _ in range(repeats):
         for command, own in zip(commands, runs, strict=True):
-            _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+            _, status, usage = os.wait4(subprocess.Popen(command, env=environment).pid, 0)
             assert status == 0, command
             own.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
     return [statistics.median_low(own) for own in runs]

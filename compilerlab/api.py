@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from compilerlab import files
 from compilerlab.analysis.calls import reachable_from
 from compilerlab.analysis.verifier import verify
+from compilerlab.collector import collecting_rarely
 from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
@@ -80,6 +81,7 @@ def save(code: Module | Function, path: str | PathLike[str]) -> None:
         files.save(module_of(code), Path(path))
 
 
+@collecting_rarely()
 def optimize(code: Code, passes: Passes = "arc") -> Code:
     """A copy, after some passes: names with commas between them, your own Python functions, or a list.
 
@@ -96,6 +98,7 @@ def optimize(code: Code, passes: Passes = "arc") -> Code:
     return module[code.name] if isinstance(code, Function) else module
 
 
+@collecting_rarely()
 def trace(code: Module | Function, passes: Passes = "arc") -> Trace:
     """Every step that some passes take on a copy of one function, as data.
 

@@ -1,0 +1,131 @@
+"""The commands that work on a program: `opt`, `run`, `check` and `draw`."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from compilerlab import api, files
+from compilerlab.cli.terminal import AT_FAULT, FINE, UNDECIDED, write
+from compilerlab.errors import Error
+from compilerlab.ir.functions import Function
+from compilerlab.limits import MAX_STEPS, TRIPS
+from compilerlab.passes.pipeline import PASSES, resolve, run_passes
+from compilerlab.tracing import Narrator, Trace
+
+
+def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
+    file_help = "a .ll, .ir or .mini file"
+    opt = add("opt", "verify a file, run passes and print the result")
+    opt.add_argument("file", type=Path, help=file_help)
+    opt.add_argument("-p", "--passes", default="", metavar="A,B", help=f"any of: {', '.join(PASSES)}")
+    opt.add_argument("-o", "--output", type=Path, metavar="OUT", help="write here; .ll or .ir picks the language")
+    opt.add_argument("--stats", action="store_true", help="report what the passes counted")
+    opt.add_argument("--explain", action="store_true", help="report why each retain and release stayed or went")
+    opt.set_defaults(command=_opt)
+
+    run = add("run", "run a file's `main`, and report leaks and other faults")
+    run.add_argument("file", type=Path, help=file_help)
+    run.add_argument("-p", "--passes", default="", metavar="A,B", help="passes to run first")
+    run.add_argument("-f", "--function", default="main", metavar="F", help="run this one, on made-up arguments")
+    run.add_argument(
+        "--max-steps", type=int, default=MAX_STEPS, metavar="N", help="stop after N steps (default: %(default)s)"
+    )
+    run.add_argument("--stats", action="store_true", help="report how often each opcode ran")
+    run.set_defaults(command=_run)
+
+    check = add("check", "look for an execution on which a rewrite goes wrong")
+    check.add_argument("before", type=Path, help=file_help)
+    check.add_argument("after", type=Path, help="the same functions, rewritten")
+    check.add_argument("-f", "--function", metavar="F", help="check only this one")
+    check.add_argument(
+        "--trips",
+        type=int,
+        default=TRIPS,
+        metavar="N",
+        help="how many times to go round unknown loops (default: %(default)s)",
+    )
+    check.add_argument("--json", action="store_true", help="print a verdict for each function as JSON")
+    check.set_defaults(command=_check)
+
+    draw = add("draw", "draw a function's control-flow graph")
+    draw.add_argument("file", type=Path, help=file_help)
+    draw.add_argument("-f", "--function", metavar="F", help="which one (default: the first)")
+    draw.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.svg", help="where the picture goes")
+    draw.set_defaults(command=_draw)
+
+    for command in (opt, run, check, draw):
+        command.add_argument(
+            "--cleanups",
+            choices=("inline", "shared"),
+            default="inline",
+            help="for Mini: Swift's way (the default) or Clang's",
+        )
+
+
+def _opt(arguments: argparse.Namespace) -> int:
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
+    narrators: dict[Function, Narrator] = {}
+
+    def narrator_for(function: Function) -> Narrator:
+        return narrators.setdefault(function, Trace(function) if arguments.explain else Narrator())
+
+    run_passes(module, passes, narrator_for)
+    named = [path.suffix.lower() for path in (arguments.output, arguments.file) if path]
+    text = files.WRITERS[next((suffix for suffix in named if suffix in files.WRITERS), ".ir")](module)
+    to_file = arguments.output not in (None, Path("-"))
+    if to_file:
+        files.write_whole(arguments.output, text)
+    else:
+        write(text)
+        sys.stdout.flush()
+    report = [narrator.explanation() for narrator in narrators.values() if isinstance(narrator, Trace)]
+    if arguments.stats:
+        totals: Counter[str] = Counter()
+        for narrator in narrators.values():
+            totals.update(narrator.statistics)
+        report += [f"{count:8} {label}\n" for label, count in totals.items()]
+    # Reports keep out of the way of a module that is on its way down a pipe.
+    (sys.stdout if to_file else sys.stderr).buffer.write("".join(report).encode(errors="surrogateescape"))
+    return FINE
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from compilerlab.runtime import Run
+
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
+    function = api.one_function(module[arguments.function])
+    run_passes(module, passes, lambda _: Narrator())
+    run = Run(function, max_steps=arguments.max_steps, on_print=write)
+    sys.stdout.flush()
+    report = [f"{count:10} {name}" for name, count in run.counts.items()] * arguments.stats
+    sys.stderr.writelines(f"{line}\n" for line in (*report, *run.faults))
+    return AT_FAULT if run.faults else FINE
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    before, after = (files.load(path, arguments.cleanups) for path in (arguments.before, arguments.after))
+    report = api.check(before[arguments.function] if arguments.function else before, after, trips=arguments.trips)
+    outcomes = {name: outcome.as_json() for name, outcome in report.items()}
+    write(f"{json.dumps(outcomes, indent=2) if arguments.json else report}\n")
+    return {"ok": FINE, "counterexample": AT_FAULT, "undecided": UNDECIDED}[report.verdict]
+
+
+def _draw(arguments: argparse.Namespace) -> int:
+    from compilerlab.draw.cfg import whole_cfg
+
+    if arguments.output.suffix.lower() not in (".svg", ""):
+        raise Error(f"diagrams are drawn as SVG, so the name {arguments.output} should end in .svg")
+    module = files.load(arguments.file, arguments.cleanups)
+    functions = [module[arguments.function]] if arguments.function else list(module)
+    if not functions:
+        raise Error(f"{arguments.file} defines no function to draw")
+    if len(functions) > 1:
+        print(
+            f"Drawing {functions[0].spelling}, the first of {len(functions)}; --function picks another.",
+            file=sys.stderr,
+        )
+    files.write_whole(arguments.output, whole_cfg(functions[0]).svg())
+    return FINE
