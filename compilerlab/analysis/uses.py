@@ -19,8 +19,10 @@ def uses(value: Value) -> Iterator[Use]:
     for user in value.users:
         if is_debug(user):
             continue
-        yield from (Use(user, index) for index, operand in enumerate(user.operands) if operand is value)
-        if isinstance(user, Instruction):
+        for index, operand in enumerate(user.operands):
+            if operand is value:
+                yield Use(user, index)
+        if isinstance(user, Instruction) and (user.bundles or user.successors):
             yield from (Use(user, None) for bundle in user.bundles for held in bundle.values if held is value)
             for block, passed in user.successors:
                 pairs = zip(block.arguments, passed, strict=False)

@@ -9,7 +9,7 @@ from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
 HOLE = "?"
 
 _TOKEN = re.compile(
-    r"""((?:\s+|;[^\n]*)*+)
+    r"""(\s*+(?:;[^\n]*+\s*+)*+)
         ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
         | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
         | [-\w$.+]+:?               # a keyword or a number; with its colon, a label

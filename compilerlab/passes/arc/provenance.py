@@ -77,15 +77,17 @@ class Provenance:
         self._answers: dict[tuple[Value, Value], bool] = {}
         self.underlying: Callable[[Value], Value] = underlying_pointer
         self.may_be_counted: Callable[[Value], bool] = may_be_counted
+        self._is_stored: Callable[[Value], bool] = is_stored
 
     @contextmanager
     def unchanging(self) -> Iterator[None]:
         """While nothing edits the function, what is found out about one value can be kept too."""
-        self.underlying, self.may_be_counted = cache(underlying_pointer), cache(may_be_counted)
+        questions = underlying_pointer, may_be_counted, is_stored
+        self.underlying, self.may_be_counted, self._is_stored = map(cache, questions)
         try:
             yield
         finally:
-            self.underlying, self.may_be_counted = underlying_pointer, may_be_counted
+            self.underlying, self.may_be_counted, self._is_stored = questions
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
@@ -106,7 +108,7 @@ class Provenance:
             return answer is Alias.MUST
         for known, loaded in ((a, b), (b, a)):
             if is_identified(known) and is_a(loaded, op.LOAD):
-                return is_stored(known)
+                return self._is_stored(known)
         if is_identified(a) and is_identified(b):
             return False
         choices = _choices(a, b)
