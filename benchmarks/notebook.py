@@ -18,6 +18,7 @@ from tests.oracle import long_function
 
 # From a click until the frame after the one in which the text changed.
 CLICK_TO_PAINT = """async (target, text) => {
+  await new Promise((resolve) => setTimeout(resolve, 60));  // So that no click pays for what the last one left.
   const start = performance.now();
   await new Promise((resolve) => {
     new MutationObserver(resolve).observe(text, { childList: true, subtree: true, characterData: true });

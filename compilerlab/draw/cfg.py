@@ -1,9 +1,10 @@
 """Draws a function's control-flow graph. A large one is drawn only around the place of interest."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from types import MappingProxyType
 
-from compilerlab.draw.diagram import Arrow, Box, Diagram, Line
+from compilerlab.draw.diagram import Arrow, Box, Diagram, Line, Room
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
@@ -15,6 +16,7 @@ MAX_BLOCKS = 1000
 WINDOW_BLOCKS = 60
 WINDOW_ROWS = 200
 _MOST_CASES = 4
+_MOST_BLANK_ROWS = 4
 
 
 def whole_cfg(function: Function) -> Diagram:
@@ -49,6 +51,7 @@ def cfg(
     most_rows: int | None = WINDOW_ROWS,
     extra: Iterable[Arrow] = (),
     margin: int = 0,
+    room: Mapping[Block, Room] = MappingProxyType({}),
 ) -> Diagram:
     """Rows are known by their instructions, titles by their blocks, and arrows by pairs of blocks."""
     if function.is_declaration:
@@ -58,9 +61,10 @@ def cfg(
         blocks = blocks_near(centre if centre and centre.placed else function.entry)
     shown, boxes, arrows = set(blocks), [], []
     for block in blocks:
-        lines = [_line(i, i in added, i in removed) for i in rows(block) if i.opcode is not op.DEBUG]
-        title = f"{block}: {BRIEF.header(function)}" if block is function.entry else BRIEF.label(block)[:-1]
-        boxes.append(Box(Line(block, title), _around(lines, focus, most_rows or len(lines))))
+        title, lines, _ = box_of(block, rows(block), added, removed)
+        columns, height = room.get(block, (0, 0))
+        reserved = columns, height if height - len(lines) <= _MOST_BLANK_ROWS and height <= WINDOW_ROWS else 0
+        boxes.append(Box(title, _around(list(lines), focus, most_rows or len(lines)), reserved))
         arrows += [arrow for arrow in _arrows(block) if arrow.target in shown]
     if hidden := len(function.blocks) - len(shown):
         boxes.append(Box(Line(None, f"… and {hidden:,} more blocks", "faint")))
@@ -68,6 +72,13 @@ def cfg(
         arrows += [Arrow(None, block, None, style="dashed") for block in cut]
     arrows += [arrow for arrow in extra if arrow.source in shown and arrow.target in shown]
     return Diagram(boxes, arrows, f"The control-flow graph of {function.spelling}", margin=margin)
+
+
+def box_of(
+    block: Block, rows: Iterable[Instruction], added: Container[Instruction] = (), removed: Container[Instruction] = ()
+) -> Box:
+    title = f"{block}: {BRIEF.header(block.function)}" if block is block.function.entry else BRIEF.label(block)[:-1]
+    return Box(Line(block, title), [_line(i, i in added, i in removed) for i in rows if i.opcode is not op.DEBUG])
 
 
 def _line(instruction: Instruction, is_added: bool, is_removed: bool) -> Line:

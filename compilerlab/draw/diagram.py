@@ -1,7 +1,8 @@
 """Boxes of text and arrows between them, as SVG.
 
 A diagram is painted once. Marks go on a layer of their own, so a step that edits nothing sends the
-browser a few shapes and keeps the picture and the scroll position.
+browser a few shapes and keeps the picture and the scroll position. Each box is a piece that says nothing
+of where it lies, so after an edit the browser redraws one box and only moves the others.
 """
 
 import html
@@ -9,6 +10,7 @@ import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from compilerlab.draw.layout import LABEL_HEIGHT, Link, Point, Route, lay_out
@@ -24,6 +26,8 @@ _GUTTER = 26
 _PADDING = 8
 _LONGEST_LINE = 64
 
+Room = tuple[int, int]  # Columns of text, and rows below the title.
+
 
 class Line(NamedTuple):
     """A row of a box. `key` is what marks and clicks know it by."""
@@ -38,6 +42,11 @@ class Line(NamedTuple):
 class Box(NamedTuple):
     title: Line
     lines: Sequence[Line] = ()
+    room: Room = (0, 0)  # The least that it takes up.
+
+    def extent(self) -> Room:
+        longest = max(_columns(_shortened(line.text)) for line in (self.title, *self.lines))
+        return max(longest, self.room[0]), max(len(self.lines), self.room[1])
 
 
 class Arrow(NamedTuple):
@@ -59,9 +68,20 @@ class Area(NamedTuple):
         return f'<rect x="{self.x:.1f}" y="{self.y:.1f}" width="{self.width:.1f}" height="{self.height}"{extra}/>'
 
 
+class Piece(NamedTuple):
+    """A box or an arrow as SVG, and where its origin goes. The `data-id`s in it are indices into `keys`."""
+
+    markup: str
+    x: float
+    y: float
+    keys: Sequence[Hashable]
+
+
 def escape(text: str) -> str:
     """The one way by which a user's text gets into SVG or HTML. XML forbids control characters."""
-    return html.escape("".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text))
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
+    return html.escape(text)
 
 
 class Diagram:
@@ -77,7 +97,6 @@ class Diagram:
     ) -> None:
         """`margin` leaves room on the right for the marks' labels."""
         self.description = description
-        self.keys: list[Hashable] = []  # An element's `data-id` is its key's index.
         self.areas: dict[Hashable, Area] = {}
         self._gutter = gutter
         self._paths: dict[Hashable, list[Route]] = defaultdict(list)
@@ -86,21 +105,24 @@ class Diagram:
         links = (Link(number[a.source], number[a.target], _label_width(a.label), a.ranks) for a in arrows)
         layout = lay_out(sizes, tuple(links), direction)
         self.width, self.height = layout.size[0] + 2 * _PADDING + margin, layout.size[1] + 2 * _PADDING
-        parts = [self._arrow(arrow, route) for arrow, route in zip(arrows, layout.routes, strict=True)]
-        parts += [self._box(*placed) for placed in zip(boxes, layout.centres, sizes, strict=True)]
-        self.body = "\n".join(parts)
+        self.pieces = [self._arrow(arrow, route) for arrow, route in zip(arrows, layout.routes, strict=True)]
+        self.pieces += [self._box(*placed) for placed in zip(boxes, layout.centres, sizes, strict=True)]
 
     def svg(self, marks: str = "", style: str | None = None) -> str:
         """A whole picture. It carries the light theme unless another stylesheet, or none, is given."""
         style = stylesheet() if style is None else style
         size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
         paper = f'<style>{style}</style><rect class="cl-paper" x="-{_PADDING}" y="-{_PADDING}" {size}/>'
+        body = "".join(f'<g transform="translate({x} {y})">{markup}</g>\n' for markup, x, y, _ in self.pieces)
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="cl-graph" {size} role="img" '
-            f'viewBox="-{_PADDING} -{_PADDING} {self.width:.0f} {self.height:.0f}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="cl-graph" {size} role="img" viewBox="{self.view_box}" '
             f'aria-label="{escape(self.description)}">{paper if style else ""}\n'
-            f'{self.body}\n<g class="cl-marks">{marks}</g></svg>\n'
+            f'{body}<g class="cl-marks">{marks}</g></svg>\n'
         )
+
+    @property
+    def view_box(self) -> str:
+        return f"-{_PADDING} -{_PADDING} {self.width:.0f} {self.height:.0f}"
 
     def marks(self, marks: Iterable[tuple[str, Hashable, str]]) -> str:
         """Shapes for marks, each a kind, a key and a label. Those on things that are not shown are left out."""
@@ -130,38 +152,47 @@ class Diagram:
         return f'<path d="{_path(route)}"/>{_head(route)}{_tag(x + 6, y, label)}'
 
     def _size(self, box: Box) -> Point:
-        longest = max(_columns(_shortened(line.text)) for line in (box.title, *box.lines))
-        return math.ceil(longest * _CHARACTER) + self._gutter + _PADDING, _ROW * (1 + len(box.lines))
+        columns, rows = box.extent()
+        return math.ceil(columns * _CHARACTER) + self._gutter + _PADDING, _ROW * (1 + rows)
 
-    def _box(self, box: Box, centre: Point, size: Point) -> str:
-        whole = Area(centre[0] - size[0] / 2, centre[1] - size[1] / 2, *size)
-        parts = [whole.rect(' class="cl-box"')]
-        for index, line in enumerate((box.title, *box.lines)):
-            area = self.areas[line.key] = whole._replace(y=whole.y + index * _ROW, height=_ROW)
-            text = _shortened(line.text)
-            tooltip = line.tooltip or (line.text if text != line.text else "")
-            parts += [
-                self._open(line.key, "row" if index else "title", line.style),
-                f"<title>{escape(tooltip)}</title>" if tooltip else "",
-                area.rect(),
-                _text(area.x + 15, area.y, line.sign) if line.sign else "",
-                _text(area.x + self._gutter, area.y, text, ' class="cl-code"'),
-                "</g>",
-            ]
-        return "".join([*parts, whole.rect(' class="cl-frame"')])
+    def _box(self, box: Box, centre: Point, size: Point) -> Piece:
+        x, y, lines = centre[0] - size[0] / 2, centre[1] - size[1] / 2, (box.title, *box.lines)
+        for index, line in enumerate(lines):
+            self.areas[line.key] = Area(x, y + index * _ROW, size[0], _ROW)
+        markup = _box_markup(tuple(line[1:] for line in lines), size, self._gutter)
+        return Piece(markup, round(x, 1), round(y, 1), [line.key for line in lines])
 
-    def _arrow(self, arrow: Arrow, route: Route) -> str:
+    def _arrow(self, arrow: Arrow, route: Route) -> Piece:
         self._paths[arrow.key].append(route)
         label = ""
         if route.label:
             x, y = route.label
             label = _text(x, y - _ROW / 2, arrow.label, ' class="cl-label" text-anchor="middle"')
-        shapes = f'<path d="{_path(route)}"/><path class="cl-reach" d="{_path(route)}"/>{_head(route)}'
-        return f"{self._open(arrow.key, 'arrow', arrow.style)}{shapes}{label}</g>"
+        path = _path(route)
+        shapes = f'<path d="{path}"/><path class="cl-reach" d="{path}"/>{_head(route)}'
+        return Piece(f"{_open(0, 'arrow', arrow.style)}{shapes}{label}</g>", 0, 0, [arrow.key])
 
-    def _open(self, key: Hashable, *styles: str) -> str:
-        self.keys.append(key)
-        return f'<g class="{" ".join(f"cl-{style}" for style in styles if style)}" data-id="{len(self.keys) - 1}">'
+
+@lru_cache(maxsize=256)
+def _box_markup(lines: tuple[tuple[str, str, str, str], ...], size: Point, gutter: int) -> str:
+    whole = Area(0, 0, *size)
+    parts = [whole.rect(' class="cl-box"')]
+    for index, (text, style, sign, tooltip) in enumerate(lines):
+        top, shown = index * _ROW, _shortened(text)
+        tooltip = tooltip or (text if shown != text else "")
+        parts += [
+            _open(index, "row" if index else "title", style),
+            f"<title>{escape(tooltip)}</title>" if tooltip else "",
+            Area(0, top, whole.width, _ROW).rect(),
+            _text(15, top, sign) if sign else "",
+            _text(gutter, top, shown, ' class="cl-code"'),
+            "</g>",
+        ]
+    return "".join([*parts, whole.rect(' class="cl-frame"')])
+
+
+def _open(index: int, *styles: str) -> str:
+    return f'<g class="{" ".join(f"cl-{style}" for style in styles if style)}" data-id="{index}">'
 
 
 def _shortened(text: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from compilerlab.draw.cfg import cfg
-from compilerlab.draw.diagram import Diagram
-from compilerlab.ir.functions import Function
+from compilerlab.draw.cfg import WINDOW_BLOCKS, box_of, cfg
+from compilerlab.draw.diagram import Diagram, Room
+from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.tracing import Mark
 from compilerlab.workbench.playback import Playback
@@ -22,6 +22,21 @@ class Scene:
         self._added = births if any(i not in births for i in playback.trace.function.instructions()) else {}
         self._halves: dict[Function, Diagram] = {}
         self._drawn: tuple[Function, int] | None = None
+        self._room = self._room_at_both_ends() if playback.trace.journal.edits else {}
+
+    def _room_at_both_ends(self) -> dict[Block, Room]:
+        """Boxes get the room that they will need from the start, so that the picture does not jump at each edit."""
+        function, journal = self.playback.trace.function, self.playback.trace.journal
+        room: dict[Block, Room] = {}
+        here = journal.position
+        if len(function.blocks) <= WINDOW_BLOCKS and (self._added or not self.playback.history.births):
+            for position in (0, len(journal.edits)):
+                journal.seek(position)
+                for block in function.blocks:
+                    box = box_of(block, self.playback.history.rows(block))
+                    room[block] = box._replace(room=room.get(block, (0, 0))).extent()
+            journal.seek(here)
+        return room
 
     def diagram(self) -> Diagram:
         playback, focus = self.playback, self.playback.focus()
@@ -30,7 +45,7 @@ class Scene:
         moment = function, playback.trace.journal.position
         if moment != self._drawn or (focus and focus.placed and focus not in self._diagram.areas):
             self._diagram: Diagram = cfg(
-                function, rows=playback.history.rows, added=self._added, focus=focus, margin=LABEL_ROOM
+                function, rows=playback.history.rows, added=self._added, focus=focus, margin=LABEL_ROOM, room=self._room
             )
             self._drawn = moment
         return self._diagram

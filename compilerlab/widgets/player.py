@@ -43,7 +43,7 @@ class Player(ModelView):
         self._ends: tuple[Diagram, Diagram] | None = None
         last = len(trace.steps) - 1
         self.slider = ipywidgets.IntSlider(max=last, readout=False, tooltip="Step", layout={"flex": "1 1 120px"})
-        self.clock = ipywidgets.Play(max=last, interval=_PLAY_INTERVAL, show_repeat=False)
+        self.clock = ipywidgets.Play(max=2**31, interval=_PLAY_INTERVAL, show_repeat=False)
         self.phase = menu("Phase", list(self.model.phases))
         self.subject = menu("Follow", [("everything", None), *((name, name) for name in self.model.subjects)])
         self.comparing = ipywidgets.ToggleButton(description="Before and after", layout={"width": "auto"})
@@ -72,11 +72,11 @@ class Player(ModelView):
         """Save this step's diagram, with its marks, for a slide."""
         write_whole(Path(path), self.scene.diagram().svg(self.scene.marks()))
 
-    def _tick(self, index: int) -> None:
-        if index == self.model.index + 1:
-            self.call("next")  # It skips the steps that are not about the value being followed.
-        else:
-            self.call("go_to", index)
+    def _tick(self, ticks: int) -> None:
+        """The clock only counts. Its stop button sets it back to 0."""
+        self.call("next") if ticks else self.call("go_to", 0)
+        if self.model.step is self.model.trace.steps[-1]:
+            self.clock.playing = False
 
     def call(self, method: str, *args: Any, **options: Any) -> Any:
         if method != "why" and self.comparing.value:
@@ -112,10 +112,10 @@ class Player(ModelView):
             diagram = self.scene.diagram()
             panes = [Pane(diagram, self.scene.marks(), model.focus() or model.trace.function.blocks.first)]
             side += self._state() or [self._overview()]
-        drawn = "".join(pane.marks + pane.diagram.body for pane in panes)
+        drawn = "".join(pane.marks + "".join(piece.markup for piece in pane.diagram.pieces) for pane in panes)
         legend = "   ".join(meaning for kind, meaning in _LEGEND.items() if f' cl-{kind}"' in drawn)
         self.stage.show(panes, caption + self.failure_html(), "".join(side), self.footer_html(legend))
-        self.slider.value = self.clock.value = model.index
+        self.slider.value = model.index
         self.phase.value = step.phase
         self.subject.value = next((name for name, v in model.subjects.items() if v is model.followed), None)
 

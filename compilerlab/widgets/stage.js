@@ -3,6 +3,31 @@
 const KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 const ZOOM_STEP = 1.25;
 const SMALLEST_READABLE = 0.62;
+const PANE = `<div class="cl-pane"><h4></h4><div class="cl-scroller"><svg class="cl-graph" role="img">
+  <g class="cl-pieces"></g><g class="cl-marks"></g></svg></div></div>`;
+
+function change(node, name, value) {
+  if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+}
+
+// Setting text is what takes a browser time, so a piece that is there already is only moved.
+function paint(svg, { viewBox, description, pieces }) {
+  change(svg, "viewBox", viewBox);
+  change(svg, "aria-label", description);
+  const parent = svg.firstElementChild;
+  const spare = new Map([...parent.children].map((node) => [node.markup, node]));
+  const nodes = pieces.map(({ markup, place }) => {
+    const node = spare.get(markup) ?? document.createElementNS(svg.namespaceURI, "g");
+    if (!spare.delete(markup)) node.innerHTML = node.markup = markup;
+    change(node, "transform", place);
+    return node;
+  });
+  const wanted = new Set(nodes);
+  for (const node of [...parent.children]) if (!wanted.has(node)) node.remove();
+  nodes.forEach((node, index) => {
+    if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index] ?? null);
+  });
+}
 
 function render({ model, el }) {
   el.innerHTML = `
@@ -59,17 +84,11 @@ function render({ model, el }) {
     const pictures = model.get("pictures");
     if (!frame.panes) return;
     if (pictures.length !== shown.length) {
-      part("panes").innerHTML = '<div class="cl-pane"><h4></h4><div class="cl-scroller"></div></div>'.repeat(pictures.length);
+      part("panes").innerHTML = PANE.repeat(pictures.length);
       shown = [];
     }
     scrollers().forEach((scroller, index) => {
-      const { scrollTop, scrollLeft } = scroller;
-      if (pictures[index] !== shown[index]) {
-        const style = scroller.firstElementChild?.getAttribute("style");
-        scroller.innerHTML = pictures[index];
-        if (style) scroller.firstElementChild.setAttribute("style", style);
-        scroller.scrollTo(scrollLeft, scrollTop);
-      }
+      if (pictures[index] !== shown[index]) paint(scroller.firstElementChild, pictures[index]);
       scroller.previousElementSibling.textContent = frame.panes[index].title;
       scroller.querySelector(".cl-marks").innerHTML = frame.panes[index].marks;
     });
@@ -88,7 +107,9 @@ function render({ model, el }) {
     if (command) model.send({ command });
     if (id) {
       const pane = scrollers().indexOf(target.closest(".cl-scroller"));
-      model.send({ edition: model.get("frame").edition, pane, id: Number(id) });
+      const node = target.closest(".cl-pieces > g");
+      const piece = [...node.parentNode.children].indexOf(node);
+      model.send({ edition: model.get("frame").edition, pane, piece, id: Number(id) });
     }
   });
 

@@ -42,7 +42,7 @@ class Stage(anywidget.AnyWidget):
         with self.hold_sync():
             if [pane.diagram for pane in panes] != [pane.diagram for pane in self.panes]:
                 self._edition += 1
-                self.pictures = [pane.diagram.svg(style="") for pane in panes]
+                self.pictures = [_picture(pane.diagram) for pane in panes]
             self.panes = panes
             layers = [
                 {
@@ -64,4 +64,9 @@ class Stage(anywidget.AnyWidget):
         if "command" in message:
             self._on_command(message["command"])
         elif message["edition"] == self._edition:  # Otherwise the picture changed while the click was on its way.
-            self._on_click(self.panes[message["pane"]].diagram.keys[message["id"]])
+            self._on_click(self.panes[message["pane"]].diagram.pieces[message["piece"]].keys[message["id"]])
+
+
+def _picture(diagram: Diagram) -> dict[str, Any]:
+    pieces = [{"markup": markup, "place": f"translate({x} {y})"} for markup, x, y, _ in diagram.pieces]
+    return {"viewBox": diagram.view_box, "description": diagram.description, "pieces": pieces}

@@ -82,12 +82,12 @@ class Provenance:
     @contextmanager
     def unchanging(self) -> Iterator[None]:
         """While nothing edits the function, what is found out about one value can be kept too."""
-        questions = underlying_pointer, may_be_counted, is_stored
-        self.underlying, self.may_be_counted, self._is_stored = map(cache, questions)
+        self.underlying, self.may_be_counted = cache(underlying_pointer), cache(may_be_counted)
+        self._is_stored = cache(is_stored)
         try:
             yield
         finally:
-            self.underlying, self.may_be_counted, self._is_stored = questions
+            self.underlying, self.may_be_counted, self._is_stored = underlying_pointer, may_be_counted, is_stored
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
