@@ -74,6 +74,7 @@ class Piece(NamedTuple):
     markup: str
     x: float
     y: float
+    span: Point  # Its top and bottom in the picture.
     keys: Sequence[Hashable]
 
 
@@ -113,7 +114,7 @@ class Diagram:
         style = stylesheet() if style is None else style
         size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
         paper = f'<style>{style}</style><rect class="cl-paper" x="-{_PADDING}" y="-{_PADDING}" {size}/>'
-        body = "".join(f'<g transform="translate({x} {y})">{markup}</g>\n' for markup, x, y, _ in self.pieces)
+        body = "".join(f'<g transform="translate({x} {y})">{markup}</g>\n' for markup, x, y, *_ in self.pieces)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="cl-graph" {size} role="img" viewBox="{self.view_box}" '
             f'aria-label="{escape(self.description)}">{paper if style else ""}\n'
@@ -160,17 +161,21 @@ class Diagram:
         for index, line in enumerate(lines):
             self.areas[line.key] = Area(x, y + index * _ROW, size[0], _ROW)
         markup = _box_markup(tuple(line[1:] for line in lines), size, self._gutter)
-        return Piece(markup, round(x, 1), round(y, 1), [line.key for line in lines])
+        return Piece(markup, round(x, 1), round(y, 1), (y, y + size[1]), [line.key for line in lines])
 
     def _arrow(self, arrow: Arrow, route: Route) -> Piece:
         self._paths[arrow.key].append(route)
-        label = ""
-        if route.label:
-            x, y = route.label
-            label = _text(x, y - _ROW / 2, arrow.label, ' class="cl-label" text-anchor="middle"')
-        path = _path(route)
-        shapes = f'<path d="{path}"/><path class="cl-reach" d="{path}"/>{_head(route)}'
-        return Piece(f"{_open(0, 'arrow', arrow.style)}{shapes}{label}</g>", 0, 0, [arrow.key])
+        heights = [y for _, y in route.curve]
+        return Piece(_arrow_markup(route, arrow.label, arrow.style), 0, 0, (min(heights), max(heights)), [arrow.key])
+
+
+@lru_cache(maxsize=512)
+def _arrow_markup(route: Route, label: str, style: str) -> str:
+    path, text = _path(route), ""
+    if route.label:
+        x, y = route.label
+        text = _text(x, y - _ROW / 2, label, ' class="cl-label" text-anchor="middle"')
+    return f'{_open(0, "arrow", style)}<path d="{path}"/><path class="cl-reach" d="{path}"/>{_head(route)}{text}</g>'
 
 
 @lru_cache(maxsize=256)

@@ -26,7 +26,7 @@ class Link(NamedTuple):
 
 
 class Route(NamedTuple):
-    curve: list[Point]  # A start, and then three points for each cubic Bézier piece.
+    curve: tuple[Point, ...]  # A start, and then three points for each cubic Bézier piece.
     tip: Point
     label: Point | None
 
@@ -63,7 +63,7 @@ def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], direction: str = 
     routes = []
     for edge in sorted(found.get("edges", []), key=lambda edge: int(edge["id"])):
         tip, *curve = map(point, edge["pos"].split())
-        routes.append(Route(curve, tip, point(edge["lp"]) if "lp" in edge else None))
+        routes.append(Route(tuple(curve), tip, point(edge["lp"]) if "lp" in edge else None))
     nodes = sorted(found.get("objects", []), key=lambda node: int(node["name"]))
     return Layout((width, height), [point(node["pos"]) for node in nodes], routes)
 

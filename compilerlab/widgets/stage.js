@@ -3,6 +3,7 @@
 const KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 const ZOOM_STEP = 1.25;
 const SMALLEST_READABLE = 0.62;
+const TALL = 3000;
 const PANE = `<div class="cl-pane"><h4></h4><div class="cl-scroller"><svg class="cl-graph" role="img">
   <g class="cl-pieces"></g><g class="cl-marks"></g></svg></div></div>`;
 
@@ -10,16 +11,29 @@ function change(node, name, value) {
   if (node.getAttribute(name) !== value) node.setAttribute(name, value);
 }
 
+// A browser paints even what is scrolled far out of view, which in a tall picture is most of the work.
+function cull({ firstElementChild: svg, scrollTop, clientHeight }) {
+  const { height } = svg.viewBox.baseVal;
+  const scale = parseFloat(svg.style.height) / height;
+  for (const node of svg.firstElementChild.children) {
+    const [top, bottom] = node.span.map((y) => y * scale - scrollTop);
+    const isFar = height > TALL && (bottom < -clientHeight || top > 2 * clientHeight);
+    change(node, "display", isFar ? "none" : "inline");
+  }
+}
+
 // Setting text is what takes a browser time, so a piece that is there already is only moved.
-function paint(svg, { viewBox, description, pieces }) {
+function paint(svg, { viewBox, description, pieces }, patch) {
   change(svg, "viewBox", viewBox);
   change(svg, "aria-label", description);
   const parent = svg.firstElementChild;
   const spare = new Map([...parent.children].map((node) => [node.markup, node]));
-  const nodes = pieces.map(({ markup, place }) => {
+  const nodes = pieces.map((piece, index) => {
+    const { markup, place, span } = patch[index] ?? piece;
     const node = spare.get(markup) ?? document.createElementNS(svg.namespaceURI, "g");
     if (!spare.delete(markup)) node.innerHTML = node.markup = markup;
     change(node, "transform", place);
+    node.span = span;
     return node;
   });
   const wanted = new Set(nodes);
@@ -49,7 +63,7 @@ function render({ model, el }) {
   const part = (name) => el.querySelector(`.cl-${name}`);
   const scrollers = () => [...el.querySelectorAll(".cl-scroller")];
   const written = {};
-  let shown = [];
+  let edition; // That of the pictures on show
   let zoom = "width"; // "width", "fit", or a scale that the reader chose
 
   function scaleOf(scroller) {
@@ -69,6 +83,7 @@ function render({ model, el }) {
       svg.style.height = `${svg.viewBox.baseVal.height * scale}px`;
       const focus = model.get("frame").panes[index]?.focus;
       if (focus) reveal(scroller, focus.map((length) => length * scale));
+      cull(scroller);
     });
   }
 
@@ -83,16 +98,13 @@ function render({ model, el }) {
     const frame = model.get("frame");
     const pictures = model.get("pictures");
     if (!frame.panes) return;
-    if (pictures.length !== shown.length) {
-      part("panes").innerHTML = PANE.repeat(pictures.length);
-      shown = [];
-    }
+    if (pictures.length !== scrollers().length) part("panes").innerHTML = PANE.repeat(pictures.length);
     scrollers().forEach((scroller, index) => {
-      if (pictures[index] !== shown[index]) paint(scroller.firstElementChild, pictures[index]);
+      if (edition !== frame.edition) paint(scroller.firstElementChild, pictures[index], model.get("patch"));
       scroller.previousElementSibling.textContent = frame.panes[index].title;
       scroller.querySelector(".cl-marks").innerHTML = frame.panes[index].marks;
     });
-    shown = pictures;
+    edition = frame.edition;
     for (const name of ["caption", "side", "footer"]) {
       if (written[name] !== frame[name]) part(name).innerHTML = written[name] = frame[name];
     }
@@ -112,6 +124,8 @@ function render({ model, el }) {
       model.send({ edition: model.get("frame").edition, pane, piece, id: Number(id) });
     }
   });
+
+  part("panes").addEventListener("scroll", ({ target }) => cull(target), true);
 
   // The keys also work while one of the buttons around the stage has the focus, but not in a field or a slider.
   function onKey(event) {

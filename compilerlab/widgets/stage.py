@@ -12,6 +12,7 @@ from compilerlab.draw.theme import stylesheet
 
 _HERE = Path(__file__).parent
 _DARK = ':is([data-jp-theme-light="false"], .vscode-dark)'
+_LARGEST_PATCH = 8
 
 
 class Pane(NamedTuple):
@@ -27,6 +28,7 @@ class Stage(anywidget.AnyWidget):
 
     # The pictures are apart from the frame, so that they travel only when they change.
     pictures: Any = traitlets.List().tag(sync=True)
+    patch: Any = traitlets.Dict().tag(sync=True)  # Pieces, by index, that replace those of the first picture.
     frame: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(self, on_click: Callable[[Any], None], on_command: Callable[[str], None]) -> None:
@@ -42,7 +44,7 @@ class Stage(anywidget.AnyWidget):
         with self.hold_sync():
             if [pane.diagram for pane in panes] != [pane.diagram for pane in self.panes]:
                 self._edition += 1
-                self.pictures = [_picture(pane.diagram) for pane in panes]
+                self._update_pictures([_picture(pane.diagram) for pane in panes])
             self.panes = panes
             layers = [
                 {
@@ -60,6 +62,16 @@ class Stage(anywidget.AnyWidget):
                 "footer": footer,
             }
 
+    def _update_pictures(self, pictures: list[dict[str, Any]]) -> None:
+        """An edit mostly changes one box, and then a patch is all that needs to travel."""
+        if len(pictures) == 1 and list(map(_outline, pictures)) == list(map(_outline, self.pictures)):
+            pairs = enumerate(zip(self.pictures[0]["pieces"], pictures[0]["pieces"], strict=True))
+            patch = {str(index): new for index, (old, new) in pairs if old != new}
+            if len(patch) <= _LARGEST_PATCH:
+                self.patch = patch
+                return
+        self.pictures, self.patch = pictures, {}
+
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         if "command" in message:
             self._on_command(message["command"])
@@ -67,6 +79,12 @@ class Stage(anywidget.AnyWidget):
             self._on_click(self.panes[message["pane"]].diagram.pieces[message["piece"]].keys[message["id"]])
 
 
+def _outline(picture: dict[str, Any]) -> tuple[str, str, int]:
+    return picture["viewBox"], picture["description"], len(picture["pieces"])
+
+
 def _picture(diagram: Diagram) -> dict[str, Any]:
-    pieces = [{"markup": markup, "place": f"translate({x} {y})"} for markup, x, y, _ in diagram.pieces]
+    pieces = [
+        {"markup": markup, "place": f"translate({x} {y})", "span": span} for markup, x, y, span, _ in diagram.pieces
+    ]
     return {"viewBox": diagram.view_box, "description": diagram.description, "pieces": pieces}

@@ -92,3 +92,44 @@ def test_the_first_lesson_in_jupyterlab(lab):
     lab.command("apputils:change-theme", theme="JupyterLab Light")
     lab.screenshot(lab.page.locator(".jp-RenderedImage img"), "chart")
     expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+
+LADDER = (
+    "\n".join(f"b{n}:\n%y{n} = retain %x\ncall @use(%x)\nrelease %x\nbr b{n + 1}" for n in range(50)) + "\nb50:\nret"
+)
+
+
+def test_an_edit_moves_no_box_and_sends_only_the_one_that_changed():
+    player = cl.step(function(LADDER))
+    pictures = player.stage.pictures
+    player.next_change()
+    assert player.stage.pictures is pictures
+    (piece,) = player.stage.patch.values()
+    assert "%y0 = retain %x [tail, nounwind]" in piece["markup"]
+    player.go_to(0)
+    assert player.stage.patch == {}
+
+
+def test_playing_stops_at_the_end_and_the_stop_button_rewinds():
+    player = cl.step(function("ret"))
+    player.clock.playing = True
+    for tick in range(1, len(player.trace.steps)):
+        assert player.clock.playing
+        player.clock.value = tick
+    assert (player.clock.playing, player.index) == (False, len(player.trace.steps) - 1)
+    player.clock.value = 0
+    assert player.index == 0
+
+
+@pytest.mark.browser
+def test_a_tall_picture_follows_the_edits_and_the_scroll_bar(lab):
+    player = lab.run(f"cl.step(cl.parse({str(function(LADDER).module)!r})['f'])")
+    first, last = (player.locator(".cl-row", has_text=f"%y{n} = retain") for n in (0, 49))
+    player.get_by_role("button", name="Skip to change").click()
+    expect(first).to_contain_text("[tail, nounwind]")
+    expect(last).to_be_hidden()
+    player.locator(".cl-scroller").evaluate("scroller => { scroller.scrollTop = scroller.scrollHeight }")
+    last.click()
+    expect(player.locator(".cl-answer")).to_contain_text("%y49")
+    player.locator(".cl-stage").press("Home")
+    expect(first).not_to_contain_text("tail")
