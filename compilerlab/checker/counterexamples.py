@@ -60,6 +60,7 @@ class Counterexample:
         del trace.steps[failed_at:]
         trace.begin("The fault")
         ending = Sentence("{}: {}. The original runs on safely to its end.", self.kind.capitalize(), finding.message)
+        watchers[new].point_at(finding.subject)
         watchers[new].say(ending, finding.at)
 
     def __repr__(self) -> str:

@@ -187,7 +187,7 @@ class Execution:
             self._fail(
                 Finding(
                     kind,
-                    f"at the end {ref} has {abs(excess)} {verb} in its count than it should",
+                    f"{ref} is left with {abs(excess)} {verb} in its count than it should have",
                     ref,
                     self.sides[1].machine.at,
                 )
@@ -198,7 +198,7 @@ class Execution:
             for side in self.sides
         ]
         if not self.has_diverged and (extra := alive[1] - alive[0]):
-            message = f"at the end a cycle keeps a {min(extra)} alive"
+            message = f"a cycle still keeps a {min(extra)} alive"
             self._fail(Finding("leak", message, None, self.sides[1].machine.at))
 
     def _identity(self, ref: Ref) -> Hashable:

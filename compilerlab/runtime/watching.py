@@ -68,7 +68,13 @@ class Watcher:
             places = {"made": fault.made_at, "ended": fault.died_at}
             history = [Sentence(" It was {} by {:at}.", verb, at) for verb, at in places.items() if at]
             template = "{}: {}." + "{}" * len(history)
+            self.point_at(fault.subject)
             self.say(Sentence(template, fault.kind.capitalize(), fault.message, *history), fault.at or fault.made_at)
+
+    def point_at(self, ref: Ref | None) -> None:
+        """Light an object in the heap's picture, even one that has died."""
+        if ref:
+            self._graph = heap_graph(self.machine.heap, [ref], self._title)
 
     def say(self, sentence: Sentence, at: Instruction | None = None) -> None:
         rows, graph = tuple(self._recent), self._graph

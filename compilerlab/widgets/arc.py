@@ -62,7 +62,8 @@ class ArcWorkbench(ModelView):
 
     def draw(self) -> None:
         model, outcome = self.model, self.model.outcome
-        story = " ".join(outcome.counterexample.story) if outcome.counterexample else f"{outcome.reason.capitalize()}."
+        reason = f"{outcome.reason[0].upper()}{outcome.reason[1:]}."
+        story = " ".join(outcome.counterexample.story) if outcome.counterexample else reason
         caption = f"<h4>The checker: {_SIGNS[outcome.verdict]}</h4>{prose(story)}{self.failure_html()}"
         rows = [
             Row("you, now", (str(model.score), _SIGNS[outcome.verdict])),

@@ -8,6 +8,7 @@ import ipywidgets
 from compilerlab.draw.diagram import escape
 from compilerlab.draw.pages import image, prose
 from compilerlab.errors import Error
+from compilerlab.widgets.interrupts import finishing_first
 from compilerlab.widgets.stage import Stage
 
 
@@ -32,6 +33,7 @@ class ModelView(ipywidgets.VBox):  # type: ignore[misc]
         is_method = getattr(member, "__self__", None) is self.model
         return (lambda *args, **options: self.call(name, *args, **options)) if is_method else member
 
+    @finishing_first()
     def call(self, method: str, *args: Any, **options: Any) -> Any:
         """Make one call on the model, and show it, so that a learner can move from clicking to coding."""
         listed = [*map(repr, args), *(f"{name}={value!r}" for name, value in options.items())]
@@ -41,6 +43,7 @@ class ModelView(ipywidgets.VBox):  # type: ignore[misc]
         finally:
             self.refresh()
 
+    @finishing_first()
     def refresh(self) -> None:
         self._is_drawing = True  # Setting a control's value must not count as the learner's doing.
         try:
@@ -101,6 +104,7 @@ class ModelView(ipywidgets.VBox):  # type: ignore[misc]
         pictures = "".join(image(pane.diagram, pane.marks) for pane in self.stage.panes)
         return f"<div>{self.stage.frame['caption']}</div>{pictures}"
 
+    @finishing_first()
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         still = f"{self.still_html()}<p><i>Run this cell in JupyterLab to use the controls.</i></p>"
         return {**super()._repr_mimebundle_(**options), "text/html": still}

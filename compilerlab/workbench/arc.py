@@ -93,6 +93,7 @@ class ArcBench:
         self._judge()
 
     def _judge(self) -> None:
+        self.outcome = Outcome("undecided", "the check was interrupted")
         self.outcome = compare(self.original, self.result())
         if self.outcome.verdict == "ok":
             self.best = min(self.best, self.score)

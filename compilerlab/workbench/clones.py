@@ -165,7 +165,7 @@ class CloneBench:
             if self._job:
                 self._start(self._job)
                 self.go_to(-1)
-        except Error:
+        except BaseException:  # An interrupt, too.
             self.hooks_off, self.mappings = before
             raise
 

@@ -1,7 +1,13 @@
+import re
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 import compilerlab as cl
+from compilerlab.analysis import problems
 from tests.support import error_of, function
 
 BODY = "retain %x\nretain %y\ncall @use(%y)\nrelease %y [imprecise]\ncall @use(%x)\nrelease %x [imprecise]\nret"
@@ -18,6 +24,39 @@ def test_moves_are_judged_and_undone():
     assert bench.outcome.verdict == "counterexample"
 
 
+BRANCHING = """
+    %r = retain %x
+    cond_br %c -> left, join(%y)
+    left:
+    %m = call @make()
+    %k = retain_rv %m
+    call @use(%r)
+    autorelease %k
+    br join(%k)
+    join(%j: ptr):
+    call @use(%j)
+    release %r [imprecise]
+    ret"""
+PLACE = st.sampled_from(["entry", "left", "join", "nowhere"]), st.integers(-1, 4)
+ACTIONS = st.one_of(
+    st.tuples(st.just("delete"), *PLACE),
+    st.tuples(st.just("move"), *PLACE, *PLACE),
+    st.tuples(st.sampled_from(["undo", "redo", "play"])),
+)
+
+
+@given(st.lists(ACTIONS, min_size=5, max_size=15))
+def test_any_actions_leave_valid_code_and_can_be_undone(actions):
+    bench = cl.arc_workbench(start := function(BRANCHING))
+    for method, *arguments in actions:
+        with suppress(cl.Error):
+            getattr(bench, method)(*arguments)
+        assert problems(bench.function) == []
+    for _ in actions:
+        bench.model.undo()
+    assert (str(bench.function), bench.outcome.verdict) == (str(start), "ok")
+
+
 @pytest.mark.browser
 def test_the_arc_workbench(lab):
     lab.run(f"cl.arc_workbench(cl.parse({str(function(BODY).module)!r}))")
@@ -32,6 +71,7 @@ def test_the_arc_workbench(lab):
     player.locator(".cl-stage").press("End")
     expect(player.locator(".cl-caption")).to_contain_text("Use after free")
     expect(player.locator(".cl-scroller .cl-fault")).to_have_count(1)
+    expect(player.locator(".cl-side")).to_contain_text(re.compile(r"%x\s*dead"))
     lab.screenshot(player, "counterexample")
     bench.get_by_role("button", name="Undo").click()
     expect(caption).to_contain_text("1 more in its count")
