@@ -1,5 +1,6 @@
 """Puts the course where a learner can work on it, and opens JupyterLab there."""
 
+import hashlib
 import re
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from compilerlab import files
 from compilerlab.errors import Error
 
+RECEIPTS = ".compilerlab-files"  # A digest of each file as it was handed out, which tells if it has been changed.
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title><style>
 body {{ font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; }}
 .input_area {{ background: #f4f5f7; padding: 0 1em; }} pre {{ overflow-x: auto; }}
@@ -35,21 +37,29 @@ def course_files(exercises: Path | None = None) -> dict[Path, bytes]:
 
 
 def install(folder: Path, exercises: Path | None = None) -> list[Path]:
-    """Add the course's files that are missing. Returns those left alone although they differ from ours."""
-    different = []
+    """Add the files that are missing and renew those that nobody has changed. Returns those that someone has."""
+    changed, record = [], folder / RECEIPTS
     try:
+        receipts = set(record.read_bytes().split()) if record.exists() else set()
         for name, content in course_files(exercises).items():
             target = folder / name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with target.open("xb") as file:
-                    file.write(content)
-            except FileExistsError:
-                if not target.is_file() or target.read_bytes() != content:
-                    different.append(name)
+            present = _receipt(name, target.read_bytes()) if target.is_file() else None
+            if present != _receipt(name, content):
+                if present in receipts or not (target.exists() or target.is_symlink()):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    files.write_whole(target, content)
+                else:
+                    changed.append(name)
+                    continue
+            receipts.add(_receipt(name, content))
     except OSError as error:
         raise Error(f"cannot put the course in {folder}: {error.strerror}") from None
-    return different
+    files.write_whole(record, b"\n".join(sorted(receipts)))
+    return changed
+
+
+def _receipt(name: Path, content: bytes) -> bytes:
+    return hashlib.sha256(name.as_posix().encode() + b"\0" + content).hexdigest().encode()
 
 
 def export(folder: Path) -> None:

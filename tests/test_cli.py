@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from compilerlab import course, files
@@ -93,6 +95,20 @@ def test_the_course_never_replaces_a_learners_file(tmp_path):
     assert course.install(tmp_path) == [lesson.relative_to(tmp_path)]
     assert lesson.read_text() == "my work"
     assert (tmp_path / "playlist.ll").read_bytes() == PLAYLIST.read_bytes()
+
+
+def test_an_upgrade_renews_only_what_the_learner_has_not_changed(tmp_path, monkeypatch):
+    def install(**texts):
+        monkeypatch.setattr(course, "course_files", lambda _: {Path(n): t.encode() for n, t in texts.items()})
+        return course.install(tmp_path)
+
+    install(untouched="1", edited="2", dropped="3")
+    (tmp_path / "edited").write_text("1")
+    (tmp_path / "own").write_text("mine")
+    for _ in range(2):
+        assert install(untouched="new", edited="new", own="new", added="new") == [Path("edited"), Path("own")]
+    found = {path.name: path.read_text() for path in tmp_path.iterdir() if path.name != course.RECEIPTS}
+    assert found == {"untouched": "new", "edited": "1", "dropped": "3", "own": "mine", "added": "new"}
 
 
 @pytest.mark.parametrize("flags", [[], ["--cleanups", "shared", "-p", "arc"]])

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import compilerlab as cl
 from compilerlab.analysis.verifier import problems
+from compilerlab.checker import search
 from compilerlab.draw.cfg import cfg
 from compilerlab.ir.opcodes import APPLICATIONS, CALL, OPCODES, PARTIAL_APPLY
 from compilerlab.llvm.writer import write_module
@@ -41,6 +42,14 @@ func @main() {{
 {}
 ret
 }}"""
+
+
+@pytest.fixture(autouse=True, scope="module")
+def small_budget():
+    """Damage makes endless loops, and each would take the checker's whole budget."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "MAX_WORK", 50_000)
+        yield
 
 
 def damaged(text, rng):

@@ -18,7 +18,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
         type=Path,
         default=Path("compilerlab-course"),
         metavar="DIR",
-        help="where your copy goes; your files there are never replaced (default: %(default)s)",
+        help="where your copy goes; files that you changed there are never replaced (default: %(default)s)",
     )
     lab.set_defaults(command=_lab, exercises=None)
 

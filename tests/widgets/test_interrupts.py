@@ -52,10 +52,10 @@ def test_one_interrupt_stops_a_learners_endless_loop(monkeypatch):
 
 @pytest.mark.browser
 def test_the_player_works_after_its_cell_is_interrupted(lab):
-    player = lab.run(
-        'player = cl.step(cl.load("playlist.ll")["fresh_or"])\nplayer',
-        "print('Looping')\nwhile True:\n    player.go_to(-1)\n    player.go_to(0)\n    __import__('time').sleep(0.05)",
-    )
+    loop = "print('Looping')\nfor _ in range(600):\n    player.go_to(-1)\n    player.go_to(0)\n    time.sleep(0.1)"
+    lab.open(lab.write('import time\n(player := cl.step(cl.load("playlist.ll")["fresh_or"]))', loop), run=False)
+    lab.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")  # Without waiting.
+    player = lab.widget(0)
     lab.page.locator(".jp-OutputArea-output", has_text="Looping").wait_for()
     lab.command("notebook:interrupt-kernel")
     lab.page.locator(".jp-OutputArea-output", has_text="KeyboardInterrupt").wait_for()
