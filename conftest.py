@@ -8,7 +8,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support", "tests.jupyterlab")
 
-PROGRAMS = {"llvm": ("opt-19", "clang-19"), "browser": ("chromium",)}
+PROGRAMS = {"llvm": ("opt-19", "clang-19"), "browser": ("chromium",), "install": ("uv", "git")}
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.register_profile("long", deadline=None, max_examples=5000, database=None)

@@ -1,23 +1,14 @@
 """Puts the course where a learner can work on it, and opens JupyterLab there."""
 
 import hashlib
-import re
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from compilerlab import files
 from compilerlab.errors import Error
 
 RECEIPTS = ".compilerlab-files"  # A digest of each file as it was handed out, which tells if it has been changed.
-_PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title><style>
-body {{ font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; }}
-.input_area {{ background: #f4f5f7; padding: 0 1em; }} pre {{ overflow-x: auto; }}
-.prompt, .anchor-link {{ display: none; }}
-td, th {{ padding: 2px 10px; border-bottom: 1px solid #ddd; text-align: left; }}
-img {{ max-width: 100%; vertical-align: top; }}
-</style>{body}"""
 
 
 def lessons_folder() -> Path:
@@ -60,26 +51,6 @@ def install(folder: Path, exercises: Path | None = None) -> list[Path]:
 
 def _receipt(name: Path, content: bytes) -> bytes:
     return hashlib.sha256(name.as_posix().encode() + b"\0" + content).hexdigest().encode()
-
-
-def export(folder: Path) -> None:
-    """Run every lesson, and write it as a page that needs neither a kernel nor a network."""
-    import nbformat
-    from nbclient import NotebookClient
-    from nbconvert import HTMLExporter
-
-    with TemporaryDirectory() as scratch:
-        install(Path(scratch))
-        for path in sorted(lessons_folder().glob("*.ipynb")):
-            notebook = nbformat.read(path, as_version=4)
-            NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": scratch}}).execute()
-            for cell in notebook.cells:
-                cell.source = re.sub(r"\[([^]]+)]\(lab-\d+\.ipynb\)", r"\1", cell.source).replace(".ipynb)", ".html)")
-                for output in cell.get("outputs", []):  # Each widget also has a still picture, which then shows.
-                    output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-            page, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
-            files.make_folder(folder)
-            files.write_whole(folder / f"{path.stem}.html", _PAGE.format(title=path.stem, body=page))
 
 
 def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:

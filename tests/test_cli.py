@@ -1,3 +1,5 @@
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,18 @@ def test_reports_stay_out_of_the_module(run):
     assert "define ptr @last" in out
     assert "`%0 = retain %song` in `entry` of @last\n    Kept." in err
     assert "3 paths freed of a retain and a release (NumRRs)" in err
+
+
+@pytest.mark.parametrize("path", [PLAYLIST, TOUR])
+def test_only_a_terminal_gets_colours(run, monkeypatch, path):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    plain = run("opt", path)[1]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    coloured = run("opt", path)[1]
+    assert re.sub(r"\x1b\[[\d;]*m", "", coloured).strip() == plain.strip() != coloured.strip()
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert run("opt", path)[1] == plain
 
 
 def test_the_outputs_suffix_picks_its_language(run, tmp_path):

@@ -1,5 +1,4 @@
 import re
-import shutil
 import tomllib
 
 import nbformat
@@ -7,6 +6,7 @@ import pytest
 from nbclient import NotebookClient
 
 from compilerlab import course
+from compilerlab.export import export
 from tests.support import ROOT
 
 LESSONS = sorted(path.name for path in course.lessons_folder().glob("*.ipynb"))
@@ -61,11 +61,14 @@ def test_every_link_in_the_course_leads_somewhere(tmp_path):
 
 def test_the_export_has_pictures_and_needs_no_kernel(tmp_path, monkeypatch):
     (lessons := tmp_path / "lessons").mkdir()
-    shutil.copy(course.lessons_folder() / "00-start-here.ipynb", lessons)
+    start = nbformat.read(course.lessons_folder() / "00-start-here.ipynb", as_version=4)
+    start.cells.append(nbformat.v4.new_code_cell("%%mini\nclass C { deinit { } }"))
+    nbformat.write(start, lessons / "00-start-here.ipynb")
     monkeypatch.setattr(course, "lessons_folder", lambda: lessons)
-    course.export(tmp_path / "site")
+    export(tmp_path / "site")
     page = (tmp_path / "site" / "00-start-here.html").read_text(encoding="utf-8")
     assert "data:image/svg+xml" in page and 'href="06-cleanups.html"' in page
+    assert '<span class="k">deinit</span>' in page and ".highlight .k {" in page
     assert "<script" not in page and ".ipynb" not in page
 
 

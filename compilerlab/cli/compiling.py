@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from compilerlab import api, files
-from compilerlab.cli.terminal import AT_FAULT, FINE, UNDECIDED, write
+from compilerlab.cli.terminal import AT_FAULT, FINE, UNDECIDED, write, write_code
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.limits import MAX_STEPS, TRIPS
@@ -74,12 +74,13 @@ def _opt(arguments: argparse.Namespace) -> int:
 
     run_passes(module, passes, narrator_for)
     named = [path.suffix.lower() for path in (arguments.output, arguments.file) if path]
-    text = files.WRITERS[next((suffix for suffix in named if suffix in files.WRITERS), ".ir")](module)
+    language = next((suffix for suffix in named if suffix in files.WRITERS), ".ir")
+    text = files.WRITERS[language](module)
     to_file = arguments.output not in (None, Path("-"))
     if to_file:
         files.write_whole(arguments.output, text)
     else:
-        write(text)
+        write_code(text, language)
         sys.stdout.flush()
     report = [narrator.explanation() for narrator in narrators.values() if isinstance(narrator, Trace)]
     if arguments.stats:

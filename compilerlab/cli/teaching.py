@@ -70,9 +70,9 @@ def _handout(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from compilerlab import course
+    from compilerlab.export import export
 
-    course.export(arguments.folder)
+    export(arguments.folder)
     return FINE
 
 
