@@ -3,14 +3,18 @@
 uv run python -m benchmarks.grading
 """
 
+import csv
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import nbformat
 import psutil
 
-from compilerlab.cli import main
 from compilerlab.grading.batch import select
 from compilerlab.grading.exercises import all_in
 from compilerlab.grading.handouts import lab_notebook
@@ -19,10 +23,9 @@ COUNT = 300
 
 
 def cpu_seconds() -> float:
-    """Of this process and all below it, whether they have ended or not."""
-    return sum(
-        sum(process.cpu_times()[:4]) for process in (psutil.Process(), *psutil.Process().children(recursive=True))
-    )
+    """Of the whole machine, which should be idle otherwise. No one process can account for all of the grader's."""
+    times = psutil.cpu_times()
+    return times.user + times.system
 
 
 if __name__ == "__main__":
@@ -36,5 +39,9 @@ if __name__ == "__main__":
             notebook.cells[1].source = f"student_id = 's{number}'"
             nbformat.write(notebook, Path(folder, f"s{number}.ipynb"))
         start, clock = cpu_seconds(), time.monotonic()
-        main(["grade", folder, "-o", out])
+        subprocess.run(
+            [shutil.which("compilerlab", path=Path(sys.executable).parent), "grade", folder, "-o", out], check=True
+        )
         print(f"{(cpu_seconds() - start) / COUNT:.2f} s of CPU for each; {time.monotonic() - clock:.0f} s in all")
+        with Path(out, "grades.csv").open(encoding="utf-8-sig") as table:
+            print(Counter(f"{row['status']}, {row['total']} points" for row in csv.DictReader(table)))

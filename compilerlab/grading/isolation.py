@@ -35,7 +35,7 @@ def _context() -> Any:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["compilerlab.grading.isolation", "compilerlab.mini.lowering.functions"])
+    context.set_forkserver_preload(["compilerlab.cli", __name__, "compilerlab.mini.lowering.functions"])
     return context
 
 

@@ -8,6 +8,7 @@ from compilerlab.grading import Exercise, batch
 from compilerlab.grading.exercises import all_in
 from compilerlab.grading.submissions import Submission
 from compilerlab.passes.arc import arc
+from tests.support import ROOT
 
 EXERCISES = {exercise.name: exercise for exercise in all_in(None)}
 
@@ -21,8 +22,16 @@ def solution(exercise, student_id="s1"):
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_solution_gets_all_the_starter_none_and_wrong_answers_less(name, tmp_path):
-    exercise = EXERCISES[name]
+    assert_marks_fairly(EXERCISES[name], tmp_path)
 
+
+def test_the_example_in_the_guide(tmp_path):
+    guide = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    (tmp_path / "exits.py").write_text(guide.partition("```python\n")[2].partition("```")[0])
+    assert_marks_fairly(Exercise(tmp_path / "exits.py"), tmp_path)
+
+
+def assert_marks_fairly(exercise, tmp_path):
     def mark(code):
         (tmp_path / "answer.py").write_text(f"student_id = 's1'\n{code}")
         return batch.grade("answer.py", Submission(tmp_path / "answer.py"), [exercise], seconds=30).marks[0]
@@ -30,7 +39,7 @@ def test_the_solution_gets_all_the_starter_none_and_wrong_answers_less(name, tmp
     right = mark(solution(exercise))
     assert right.points == exercise.points, right
     exec(exercise.parts["STARTER"], names := {})
-    assert cl.exercise(name, "s1").check(names[name]).passed == mark(exercise.parts["STARTER"]).points == 0
+    assert Exercise(exercise.path, "s1").check(names[exercise.name]).passed == mark(exercise.parts["STARTER"]).points == 0
     assert len(exercise.parts["WRONG"]) >= 2
     for code in exercise.parts["WRONG"]:
         wrong = mark(code)
