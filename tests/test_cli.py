@@ -29,6 +29,13 @@ def test_a_file_reads_the_same_however_it_was_saved(run, tmp_path, encoding, new
     assert run("opt", path, "-p", "arc") == (0, EMPTIED, "")
 
 
+def test_llvm_copied_from_a_web_page_reads_the_same(run, tmp_path):
+    text = "@g = global ptr null\ndefine void @f(ptr %x) {\n  store ptr %x, ptr @g\n  ret void\n}\n"
+    (tmp_path / "clean.ll").write_text(text)
+    (tmp_path / "copied.ll").write_text(text.replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-8")
+    assert run("opt", tmp_path / "copied.ll") == (0, run("opt", tmp_path / "clean.ll")[1], "")
+
+
 def test_reports_stay_out_of_the_module(run):
     status, out, err = run("opt", PLAYLIST, "-p", "arc", "--explain", "--stats")
     assert (status, out) == run("opt", PLAYLIST, "-p", "arc")[:2]

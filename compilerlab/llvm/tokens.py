@@ -9,7 +9,7 @@ from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
 HOLE = "?"
 
 _TOKEN = re.compile(
-    r"""(\s*+(?:;[^\n]*+\s*+)*+)
+    r"""([\s\xa0]*+(?:;[^\n]*+[\s\xa0]*+)*+)  # Text copied from a web page has no-break spaces.
         ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
         | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
         | [-\w$.+]+:?               # a keyword or a number; with its colon, a label

@@ -39,7 +39,9 @@ def assert_marks_fairly(exercise, tmp_path):
     right = mark(solution(exercise))
     assert right.points == exercise.points, right
     exec(exercise.parts["STARTER"], names := {})
-    assert Exercise(exercise.path, "s1").check(names[exercise.name]).passed == mark(exercise.parts["STARTER"]).points == 0
+    assert (
+        Exercise(exercise.path, "s1").check(names[exercise.name]).passed == mark(exercise.parts["STARTER"]).points == 0
+    )
     assert len(exercise.parts["WRONG"]) >= 2
     for code in exercise.parts["WRONG"]:
         wrong = mark(code)
