@@ -53,7 +53,15 @@ class Location(NamedTuple):
 
 
 class Error(Exception):
-    """Bad input or a wrong use of the library. The message names the cause and, if known, the place."""
+    """Bad input or a wrong use of the library. The message names the cause and, if known, the place.
+
+    >>> import compilerlab as cl
+    >>> try:
+    ...     cl.compile("func main() { print(x) }")
+    ... except cl.Error as error:
+    ...     print(error.location)
+    <text>:1:21
+    """
 
     def __init__(self, message: str, location: Location | None = None) -> None:
         super().__init__(message)

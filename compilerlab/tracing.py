@@ -16,7 +16,7 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Value
 
-__all__ = ["Machine", "Mark", "Narrator", "Row", "Sentence", "Step", "Table", "Trace", "Verdict"]
+__all__ = ["Narrator", "Sentence", "Trace"]
 
 Hop = tuple[Block, Block]  # An edge, as the player draws it.
 Target = Instruction | Block | Hop
@@ -30,6 +30,11 @@ class Sentence:
     `{}` gives an instruction's text, a block's name, an edge (a pair of blocks), a list or another
     sentence. `{:at}` adds an instruction's block, and `{:v}` gives a value's name. The words are fixed
     the first time that they are needed, since the instructions may change afterwards.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> Sentence("{:v} comes from {:at}.", f.entry.start, f.entry.start)
+    `%square` comes from `%square = mul %n, %n` in `entry`.
     """
 
     __slots__ = ("_text", "template", "things")
@@ -183,7 +188,15 @@ class Verdict(NamedTuple):
 
 
 class Narrator:
-    """Keeps the statistics, and lets all else pass."""
+    """Keeps the statistics, and lets all else pass.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> def first(function, narrator):
+    ...     narrator.say(Sentence("It starts with {}.", function.entry.start))
+    >>> cl.trace(f, first).steps[1].text
+    'It starts with `retain %x`.'
+    """
 
     listening = False
 
@@ -216,7 +229,13 @@ class Narrator:
 
 
 class Trace(Narrator):
-    """The steps that an algorithm took on a function, and its verdicts on instructions."""
+    """The steps that an algorithm took on a function, and its verdicts on instructions.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> [verdicts[-1].fate for verdicts in cl.trace(f).verdicts.values()]
+    ['removed', 'removed']
+    """
 
     listening = True
 

@@ -3,9 +3,9 @@
 from compilerlab.analysis.dataflow import LIVENESS, REACHING_STORES, Analysis
 from compilerlab.analysis.dominators import Dominators, PostDominators, frontiers
 from compilerlab.analysis.lifetimes import Lifetime, lifetime_of
-from compilerlab.analysis.loops import Loop, back_edges, irreducible_regions, natural_loops, path_counts
+from compilerlab.analysis.loops import back_edges, irreducible_regions, natural_loops, path_counts
 from compilerlab.analysis.orders import critical_edges, reverse_postorder
-from compilerlab.analysis.verifier import Problem, problems
+from compilerlab.analysis.verifier import problems
 
 __all__ = [
     "LIVENESS",
@@ -13,9 +13,7 @@ __all__ = [
     "Analysis",
     "Dominators",
     "Lifetime",
-    "Loop",
     "PostDominators",
-    "Problem",
     "back_edges",
     "critical_edges",
     "frontiers",

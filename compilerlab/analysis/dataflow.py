@@ -43,6 +43,12 @@ class Analysis:
     >>> has_printed = Analysis("has printed", True, False, max, lambda i, facts: facts or i.opcode.name == "print")
     >>> has_printed(cl.parse("func @f() {\\n print 1\\n ret\\n}")["f"]).bottom
     {entry: True}
+
+    The library has two ready made.
+
+    >>> f = cl.parse("func @f(%p: *i64) {\\n store 1, %p\\n br next\\nnext:\\n print %p\\n ret\\n}")["f"]
+    >>> LIVENESS(f).bottom[f.entry], len(REACHING_STORES(f).bottom[f.entry])
+    (frozenset({%p}), 1)
     """
 
     name: str

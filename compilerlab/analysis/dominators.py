@@ -100,6 +100,11 @@ class PostDominators(Dominators):
 
     It is the same algorithm on the reversed graph, from `root`, an imaginary block after all the exits. A
     block from which no exit can be reached is not in the tree.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> PostDominators(f).parent[f.entry]
+    join
     """
 
     _WORDS = ("post-dominator", "way out of")
@@ -115,6 +120,11 @@ def frontiers(function: Function, narrator: Narrator | None = None) -> dict[Bloc
     """For each reachable block, where its dominance ends: the first blocks that it reaches without ruling.
 
     Only a join can be in a frontier. It is in that of each block from a predecessor up to its own dominator.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> frontiers(f)
+    {entry: [], then: [join], join: []}
     """
     narrator, ledger, tree = narrator or Narrator(), Ledger("block", "frontier"), Dominators(function)
     found: dict[Block, list[Block]] = {block: [] for block in tree.children}

@@ -114,7 +114,12 @@ def find_value(function: Function, name: str) -> Instruction | Argument:
 
 
 def lifetime_of(name: str, split: bool = False) -> Callable[[Function, Narrator], Frontier]:
-    """The lifetime frontier of a value, as something to give to `cl.step`."""
+    """The lifetime frontier of a value, as something to give to `cl.step`.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> player = cl.step(f, lifetime_of("%n"))
+    """
 
     def lifetime(function: Function, narrator: Narrator) -> Frontier:
         return Lifetime(find_value(function, name)).frontier(split, narrator)

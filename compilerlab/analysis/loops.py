@@ -17,7 +17,13 @@ class Loop(NamedTuple):
 
 
 def back_edges(function: Function, narrator: Narrator | None = None) -> list[Hop]:
-    """The edges whose target dominates their source."""
+    """The edges whose target dominates their source.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n br loop\\nloop:\\n cond_br %c -> loop, done\\ndone:\\n ret\\n}")["f"]
+    >>> back_edges(f)
+    [(loop, loop)]
+    """
     narrator, ledger, tree = narrator or Narrator(), Ledger("edge", "kind"), Dominators(function)
     found = []
     for source, target in retreating_edges(function):
@@ -39,7 +45,13 @@ def back_edges(function: Function, narrator: Narrator | None = None) -> list[Hop
 
 
 def natural_loops(function: Function, narrator: Narrator | None = None) -> list[Loop]:
-    """One for each header: the blocks that can reach one of its back edges without passing it."""
+    """One for each header: the blocks that can reach one of its back edges without passing it.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n br loop\\nloop:\\n cond_br %c -> loop, done\\ndone:\\n ret\\n}")["f"]
+    >>> natural_loops(f)
+    [Loop(header=loop, blocks=frozenset({loop}))]
+    """
     narrator, ledger, tree = narrator or Narrator(), Ledger("cycle", "blocks"), Dominators(function)
     latches: dict[Block, list[Block]] = {}
     for source, header in back_edges(function):
@@ -71,7 +83,13 @@ def natural_loops(function: Function, narrator: Narrator | None = None) -> list[
 
 
 def irreducible_regions(function: Function) -> list[frozenset[Block]]:
-    """The cycles that are left without the back edges, as strongly connected components (Kosaraju's way)."""
+    """The cycles that are left without the back edges, as strongly connected components (Kosaraju's way).
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> a, b\\na:\\n br b\\nb:\\n br a\\n}")["f"]
+    >>> [sorted(block.name for block in region) for region in irreducible_regions(f)]
+    [['a', 'b']]
+    """
     back = set(back_edges(function))
     order = postorder([function.entry], lambda block: [b for b in block.successors if (block, b) not in back])
     unassigned, regions = set(order), []
@@ -86,7 +104,13 @@ def irreducible_regions(function: Function) -> list[frozenset[Block]]:
 
 
 def path_counts(function: Function, narrator: Narrator | None = None) -> dict[Block, int]:
-    """How many paths lead from the entry to each reachable block, without going round any cycle."""
+    """How many paths lead from the entry to each reachable block, without going round any cycle.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> path_counts(f)
+    {entry: 1, then: 1, join: 2}
+    """
     narrator, ledger = narrator or Narrator(), Ledger("block", "paths to it")
     order, retreating = search(function)
     counts, skipped = dict[Block, int](), set(retreating)

@@ -33,7 +33,13 @@ def postorder(roots: Iterable[N], successors: Callable[[N], Iterable[N]]) -> lis
 
 
 def reverse_postorder(function: Function, narrator: Narrator | None = None) -> list[Block]:
-    """The reachable blocks, each after all of its predecessors except those that close a loop."""
+    """The reachable blocks, each after all of its predecessors except those that close a loop.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n br loop\\nloop:\\n cond_br %c -> loop, done\\ndone:\\n ret\\n}")["f"]
+    >>> reverse_postorder(f)
+    [entry, loop, done]
+    """
     return search(function, narrator)[0]
 
 
@@ -75,7 +81,13 @@ def search(function: Function, narrator: Narrator | None = None) -> tuple[list[B
 
 
 def critical_edges(function: Function, narrator: Narrator | None = None) -> list[Hop]:
-    """The edges on which code cannot go: at the source it would run on other edges too, and so at the target."""
+    """The edges on which code cannot go: at the source it would run on other edges too, and so at the target.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> critical_edges(f)
+    [(entry, join)]
+    """
     narrator, ledger = narrator or Narrator(), Ledger("critical edge")
     ways_in = Counter(target for block in function.blocks for target in block.successors)
     forks = [block for block in function.blocks if len(block.successors) > 1]

@@ -41,7 +41,12 @@ def verify(subject: Module | Function) -> None:
 
 
 def problems(function: Function) -> list[Problem]:
-    """Everything that is wrong with a function, which may be half built."""
+    """Everything that is wrong with a function, which may be half built.
+
+    >>> from compilerlab.ir import Builder
+    >>> problems(Builder.function("f").block.function)[0].message
+    'block `entry` must end with a terminator, such as `br` or `ret`, to say what runs next'
+    """
     return list(_problems(function))
 
 

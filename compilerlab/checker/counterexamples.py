@@ -25,6 +25,12 @@ class Counterexample:
     It is made by running the world's choices through the interpreter again. `story` tells it in sentences,
     and `trace` is for the player. `kind` is "use after free", "extra release", "leak", "other calls",
     "other result", "early death", or the kind of another fault of the new version.
+
+    >>> import compilerlab as cl
+    >>> before = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")
+    >>> after = cl.parse("func @f(%x: ptr) {\\n retain %x\\n ret\\n}")
+    >>> cl.check(before, after).counterexample.kind
+    'leak'
     """
 
     def __init__(self, before: Function, after: Function, found: Found) -> None:

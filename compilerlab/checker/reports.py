@@ -16,7 +16,14 @@ _MOST_LISTED = 10
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """`verdict` is "ok", "counterexample" or "undecided". `reason` is the bound, the kind of fault, or the cause."""
+    """`verdict` is "ok", "counterexample" or "undecided". `reason` is the bound, the kind of fault, or the cause.
+
+    >>> import compilerlab as cl
+    >>> before = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")
+    >>> after = cl.parse("func @f(%x: ptr) {\\n retain %x\\n ret\\n}")
+    >>> cl.check(before, after)["f"].verdict
+    'counterexample'
+    """
 
     verdict: str
     reason: str

@@ -33,7 +33,14 @@ class Point(NamedTuple):
 
 
 class Emitter:
-    """Starts at the end of a function's entry block."""
+    """Starts at the end of a function's entry block.
+
+    >>> emitter = Emitter(Builder.function("f").block)
+    >>> emitter.jump(emitter.new_block("later"))
+    br later
+    >>> emitter.is_reachable
+    False
+    """
 
     def __init__(self, entry: Block) -> None:
         self.function = entry.function

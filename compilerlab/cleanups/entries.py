@@ -13,7 +13,11 @@ from compilerlab.ir.values import Value
 
 
 class State(Enum):
-    """Swift's four states. They belong to the compiler's walk through the source, not to the running program."""
+    """Swift's four states. They belong to the compiler's walk through the source, not to the running program.
+
+    >>> [state.value for state in State if state.is_active]
+    ['Active', 'PersistentlyActive']
+    """
 
     DORMANT = "Dormant"  # Not needed here, but it may be later.
     DEAD = "Dead"  # Never needed again.
@@ -26,7 +30,11 @@ class State(Enum):
 
 
 class Exit(Enum):
-    """Why a cleanup is being emitted."""
+    """Why a cleanup is being emitted.
+
+    >>> Exit.UNWIND.value
+    'an unwind'
+    """
 
     END = "the end of its scope"
     BRANCH = "a branch"
@@ -36,7 +44,12 @@ class Exit(Enum):
 
 
 class Cleanup(NamedTuple):
-    """`emit(exit, *values)` writes the code. It must use the values that it is given, which may be reloaded copies."""
+    """`emit(exit, *values)` writes the code. It must use the values that it is given, which may be reloaded copies.
+
+    >>> cleanup = Cleanup("close the file", lambda exit: print("closing at", exit.value))
+    >>> cleanup.emit(Exit.RETURN)
+    closing at a return
+    """
 
     description: str
     emit: Callable[..., object]

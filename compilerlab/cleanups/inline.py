@@ -16,7 +16,20 @@ from compilerlab.tracing import Narrator
 
 
 class InlineCleanups(CleanupStack):
-    """Emits each cleanup again at every exit."""
+    """Emits each cleanup again at every exit.
+
+    >>> from compilerlab.cleanups import Cleanup, Emitter
+    >>> from compilerlab.ir import Builder, literal
+    >>> emitter = Emitter(Builder.function("f").block)
+    >>> stack = InlineCleanups(emitter)
+    >>> out, rest = stack.destination("out"), emitter.new_block("rest")
+    >>> with stack.scope():
+    ...     _ = stack.push(Cleanup("say", lambda exit: print("emitted for", exit.value)))
+    ...     _ = emitter.emit("cond_br", literal(True), to=[stack.block_for_branch(out, "leave"), rest])
+    ...     emitter.start(rest)
+    emitted for a branch
+    emitted for the end of its scope
+    """
 
     def __init__(self, emitter: Emitter, narrator: Narrator | None = None) -> None:
         super().__init__(emitter, narrator)

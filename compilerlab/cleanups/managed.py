@@ -12,7 +12,16 @@ from compilerlab.ir.values import Literal, Value
 
 
 class Managed(NamedTuple):
-    """With an entry the value is ours (+1). Without, it is trivial, borrowed, or the address of a variable."""
+    """With an entry the value is ours (+1). Without, it is trivial, borrowed, or the address of a variable.
+
+    >>> from compilerlab.cleanups import InlineCleanups
+    >>> from compilerlab.ir import Builder
+    >>> entry = Builder.function("f", x="Node").block
+    >>> stack = InlineCleanups(Emitter(entry))
+    >>> x = Managed.owned(stack, entry.arguments[0])
+    >>> stack.has_active(), x.forward(stack), stack.has_active()
+    (True, %x, False)
+    """
 
     value: Value
     entry: Entry | None = None

@@ -40,7 +40,19 @@ class Fixup(NamedTuple):
 
 
 class SharedCleanups(CleanupStack):
-    """Emits each cleanup once, and threads the exits through it."""
+    """Emits each cleanup once, and threads the exits through it.
+
+    >>> from compilerlab.cleanups import Cleanup, Emitter
+    >>> from compilerlab.ir import Builder, literal
+    >>> emitter = Emitter(Builder.function("f").block)
+    >>> stack = SharedCleanups(emitter)
+    >>> out, rest = stack.destination("out"), emitter.new_block("rest")
+    >>> with stack.scope():
+    ...     _ = stack.push(Cleanup("say", lambda exit: print("emitted for", exit.value)))
+    ...     _ = emitter.emit("cond_br", literal(True), to=[stack.block_for_branch(out, "leave"), rest])
+    ...     emitter.start(rest)
+    emitted for several ways out
+    """
 
     def __init__(self, emitter: Emitter, narrator: Narrator | None = None) -> None:
         super().__init__(emitter, narrator)

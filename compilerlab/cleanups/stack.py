@@ -30,7 +30,17 @@ class Scope:
 
 
 class CleanupStack(ABC):
-    """The interface that a front end drives, whichever way the cleanups are emitted."""
+    """The interface that a front end drives, whichever way the cleanups are emitted.
+
+    >>> from compilerlab.cleanups import InlineCleanups
+    >>> from compilerlab.ir import Builder
+    >>> stack = InlineCleanups(Emitter(Builder.function("f").block))
+    >>> with stack.scope():
+    ...     for name in ("first", "second"):
+    ...         _ = stack.push(Cleanup(name, lambda exit, name=name: print(name)))
+    second
+    first
+    """
 
     def __init__(self, emitter: Emitter, narrator: Narrator | None = None) -> None:
         self.emitter = emitter

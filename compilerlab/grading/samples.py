@@ -1,4 +1,10 @@
-"""Random inputs for exercises."""
+"""Random inputs for exercises.
+
+>>> successors_of(function("br next; next:; ret"))
+{'entry': ['next'], 'next': []}
+>>> len(random_cfg(random.Random(1), 5).blocks)
+5
+"""
 
 import random
 

@@ -17,7 +17,13 @@ G = TypeVar("G", bound=Global)
 
 
 class Block:
-    """Instructions that run in order. The last is a terminator, which says where to go next."""
+    """Instructions that run in order. The last is a terminator, which says where to go next.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> f.entry.successors
+    [then, join]
+    """
 
     __slots__ = (
         "arguments", "branches", "function", "instructions", "location", "name", "next", "placed", "prev"
@@ -135,7 +141,13 @@ class Block:
 
 
 class Function(Global):
-    """A control-flow graph (CFG) of blocks, entered at the first. With no blocks it is a declaration."""
+    """A control-flow graph (CFG) of blocks, entered at the first. With no blocks it is a declaration.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> [instruction.opcode.name for instruction in f.instructions()]
+    ['mul', 'ret']
+    """
 
     __slots__ = ("block_names", "blocks", "journal", "location", "value_names")
     type: Signature
@@ -198,7 +210,12 @@ class Function(Global):
 
 
 class Module:
-    """Functions and global variables, by name. `module["f"]` is a function; a loop gets those with bodies."""
+    """Functions and global variables, by name. `module["f"]` is a function; a loop gets those with bodies.
+
+    >>> import compilerlab as cl
+    >>> list(cl.parse("declare @outside()\\nfunc @f() { ret }"))
+    [@f]
+    """
 
     def __init__(self, attrs: Attributes = NO_ATTRIBUTES) -> None:
         self.attrs = attrs

@@ -18,14 +18,24 @@ if TYPE_CHECKING:
 
 
 class Edge(NamedTuple):
-    """A terminator's way to a block, with a value for each of that block's arguments."""
+    """A terminator's way to a block, with a value for each of that block's arguments.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
+    >>> [edge.block for edge in f.entry.terminator.successors]
+    [then, join]
+    """
 
     block: Block
     arguments: tuple[Value, ...] = ()
 
 
 class Bundle(NamedTuple):
-    """Extra operands of a call that are no arguments, such as the `funclet` that it runs in."""
+    """Extra operands of a call that are no arguments, such as the `funclet` that it runs in.
+
+    >>> Bundle("retain_rv").values
+    ()
+    """
 
     tag: str
     values: tuple[Value, ...] = ()
@@ -36,6 +46,14 @@ class Instruction(Value):
 
     Read its fields freely, but change them through `update`, which keeps use lists and the journal
     true. After `erase`, `placed` is false while `block` still says where it was.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> from compilerlab.ir import literal
+    >>> square = f.entry.start
+    >>> square.update(operands=(square.operands[0], literal(2)))
+    >>> cl.run(f, [7]).result
+    14
     """
 
     __slots__ = ("block", "bundles", "location", "next", "opcode", "placed", "prev", "successors", "types")

@@ -45,7 +45,16 @@ Edit = Placed | Changed
 
 
 class Journal:
-    """The edits made to a function since `function.record()`. The first `position` are in effect."""
+    """The edits made to a function since `function.record()`. The first `position` are in effect.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> journal = f.record()
+    >>> f.entry.start.erase()
+    >>> journal.seek(0)
+    >>> f.entry.start.opcode.name
+    'retain'
+    """
 
     def __init__(self) -> None:
         self.edits: list[Edit] = []

@@ -11,7 +11,13 @@ CONSTRUCTORS = {"box": 1, "array": 1, "unowned": 1, "meta": 1, "any": 0, "tuple"
 
 
 class Type:
-    """The base of all types."""
+    """The base of all types.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> print(f.type)
+    (i64) -> i64
+    """
 
     def __repr__(self) -> str:
         return str(self)

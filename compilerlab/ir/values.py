@@ -23,7 +23,14 @@ NO_ATTRIBUTES: Attributes = MappingProxyType({})
 
 
 class Value:
-    """The base of all values. `users` maps each user to how often it names this value."""
+    """The base of all values. `users` maps each user to how often it names this value.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> f.entry.start.replace_uses(literal(0))
+    >>> cl.run(f, [7]).result
+    0
+    """
 
     __slots__ = ("attrs", "name", "operands", "type", "users")
 
@@ -60,7 +67,13 @@ class Value:
 
 
 class Argument(Value):
-    """An argument of a block, which LLVM would write as a phi. The entry block's are the parameters."""
+    """An argument of a block, which LLVM would write as a phi. The entry block's are the parameters.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
+    >>> [(argument.name, argument.is_parameter) for argument in f.entry.arguments]
+    [('n', True)]
+    """
 
     __slots__ = ("block",)
     block: Block
@@ -99,7 +112,11 @@ class Literal(Value):
 
 
 def literal(value: float | str, type: Type | None = None) -> Literal:
-    """The literal for a Python number or bool, or for a word such as "null"."""
+    """The literal for a Python number or bool, or for a word such as "null".
+
+    >>> print(literal(7).type, literal(True).type, literal("null").type)
+    i64 i1 ptr
+    """
     if type is None:
         type = {bool: BOOL, int: INT, float: FLOAT}.get(value.__class__, PTR)
     return _interned(int(value) if isinstance(value, bool) else value, type)

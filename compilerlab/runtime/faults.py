@@ -11,6 +11,10 @@ class Fault(Exception):
 
     `kind` is "leak", "use after free", "double release", "uninitialized", "stack misuse", "bad access",
     "trap", "uncaught error" or "limit".
+
+    >>> import compilerlab as cl
+    >>> cl.run(cl.compile("func main() { print(1 / 0) }")).faults[0].kind
+    'trap'
     """
 
     def __init__(self, kind: str, message: str, subject: Ref | None = None) -> None:

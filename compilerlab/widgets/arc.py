@@ -19,7 +19,15 @@ _SIGNS = {"ok": "✓ safe", "counterexample": "✗ wrong", "undecided": "? undec
 
 
 class ArcWorkbench(ModelView):
-    """The methods of `ArcBench`, such as `delete` and `move`, work on it too."""
+    """The methods of `ArcBench`, such as `delete` and `move`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> bench = cl.arc_workbench(f)
+    >>> bench.delete("entry", 1)
+    >>> bench.outcome.reason
+    'leak'
+    """
 
     variable = "bench"
     model: ArcBench

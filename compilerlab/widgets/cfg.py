@@ -24,7 +24,16 @@ _MOST_PROBLEMS = 8
 
 
 class CfgWorkbench(ModelView):
-    """The methods of `CfgBench`, such as `connect` and `result`, work on it too."""
+    """The methods of `CfgBench`, such as `connect` and `result`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> bench = cl.cfg_workbench()
+    >>> bench.add_block("next")
+    >>> bench.connect("entry", "next")
+    >>> bench.set_terminator("next", "ret")
+    >>> bench.problems()
+    []
+    """
 
     variable = "bench"
     model: CfgBench

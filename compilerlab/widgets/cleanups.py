@@ -16,7 +16,14 @@ _MOST_SENTENCES = 6
 
 
 class CleanupWorkbench(ModelView):
-    """The methods of `CleanupBench`, such as `push` and `return_`, work on it too."""
+    """The methods of `CleanupBench`, such as `push` and `return_`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> bench = cl.cleanup_workbench("shared")
+    >>> bench.push("close the file")
+    >>> cl.run(bench.function()).output
+    'close the file\\n'
+    """
 
     variable = "bench"
     model: CleanupBench

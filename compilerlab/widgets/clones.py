@@ -22,7 +22,14 @@ _PRESETS = {"Duplicate": "duplicate", "Peel a loop": "peel", "Inline": "inline",
 
 
 class CloneWorkbench(ModelView):
-    """The methods of `CloneBench`, such as `inline` and `set_hook`, work on it too."""
+    """The methods of `CloneBench`, such as `inline` and `set_hook`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> bench = cl.clone_workbench(cl.parse("func @f() {\\n print 1\\n ret\\n}"))
+    >>> bench.duplicate()
+    >>> cl.run(bench.result()).output
+    '1\\n1\\n'
+    """
 
     variable = "bench"
     model: CloneBench

@@ -16,7 +16,15 @@ _MOST_LINES = 2000
 
 
 class PipelineView(ModelView):
-    """The methods of `Pipeline`, such as `select` and `diff`, work on it too."""
+    """The methods of `Pipeline`, such as `select` and `diff`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> view = cl.pipeline(f, "dce,arc")
+    >>> view.select(1)
+    >>> "-  retain %x" in view.diff()
+    True
+    """
 
     variable = "view"
     model: Pipeline

@@ -32,7 +32,14 @@ _PLAY_INTERVAL = 2000  # Milliseconds: about long enough to read a sentence.
 
 
 class Player(ModelView):
-    """Steps through a trace. The methods of `Playback`, such as `next` and `why`, work on it too."""
+    """Steps through a trace. The methods of `Playback`, such as `next` and `why`, work on it too.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> player = cl.step(f)
+    >>> player.jump("Pairing")
+    >>> player.save_svg(tmp_path / "pairing.svg")
+    """
 
     variable = "player"
     model: Playback

@@ -27,7 +27,14 @@ _NEVER_PAIRED = {
 
 
 def arc(function: Function, narrator: Narrator | None = None, *, max_pointers: int = MAX_POINTERS) -> None:
-    """Optimize a function in place. `max_pointers` is LLVM's `-arc-opt-max-ptr-states`."""
+    """Optimize a function in place. `max_pointers` is LLVM's `-arc-opt-max-ptr-states`.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> arc(f)
+    >>> f.entry.start.opcode.name
+    'ret'
+    """
     narrator = narrator or Narrator()
     rewriter = Rewriter(function, narrator)
     narrator.begin("Single calls")

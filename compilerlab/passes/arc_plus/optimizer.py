@@ -25,7 +25,16 @@ _WEAK_WRITES = (op.INIT_WEAK, op.STORE_WEAK, op.DESTROY_WEAK)
 _MOST_ROUNDS = 4
 
 
-def arc_plus(function: Function, narrator: Narrator) -> None:
+def arc_plus(function: Function, narrator: Narrator | None = None) -> None:
+    """Optimize a function in place.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")["f"]
+    >>> arc_plus(f)
+    >>> f.entry.start.opcode.name
+    'ret'
+    """
+    narrator = narrator or Narrator()
     erase_blocks(unreachable_blocks(function))
     optimizer = _Optimizer(function, narrator)
     narrator.begin("Single calls")
