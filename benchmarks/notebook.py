@@ -57,8 +57,6 @@ def p95(times):
 
 def player():
     with tempfile.TemporaryDirectory() as home, serving(Path(home)) as server, browsing(server) as lab:
-        fresh = [first_picture(lab) for _ in range(3)]
-        print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
         widget = lab.run(f"f = cl.parse({fifty_blocks()!r})", BARE_BUTTON, "player = cl.step(f)\nplayer")
         bare = lab.page.get_by_role("button", name="Bare"), lab.page.locator(".widget-label:visible").first
         ours = widget.get_by_role("button", name="Next"), widget.locator(".cl-caption")
@@ -67,6 +65,8 @@ def player():
         mine, peer = zip(*times, strict=True)
         ratio = p95(mine) / p95(peer)
         print(f"{count} steps: {summary(mine)}; a bare button {summary(peer)}; p95 {ratio:.2f} (at most 1.5)")
+        fresh = [first_picture(lab) for _ in range(10)]
+        print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
 
 
 def first_picture(lab):
@@ -75,7 +75,7 @@ def first_picture(lab):
         lab.command("notebook:run-cell-and-select-next")
     start = time.monotonic()
     lab.command("notebook:run-cell")
-    lab.page.wait_for_selector(".cl-scroller svg")
+    lab.page.wait_for_function("document.querySelector('.cl-scroller svg')")  # It looks at every frame.
     return time.monotonic() - start
 
 

@@ -135,6 +135,10 @@ def scaling():
         tracemalloc.stop()
         return most
 
+    def ten_times(action, module):
+        for _ in range(10):
+            action(module)
+
     long = [cl.parse_llvm(long_function.module(n)) for n in (400, 4000)]
     one = objc_programs.module(1, 20)
     many = [copies(cl.parse_llvm(one), n) for n in (1, 10)]
@@ -143,9 +147,13 @@ def scaling():
     for name, action in work.items():
         ratios = []
         for small, large in (many, long):
-            times = [seconds(partial(action, module), 3) for module in (small, large)]
+            # They take turns, and do as much work each, so that a slow spell of the machine falls on both.
+            turns = [
+                (seconds(partial(ten_times, action, small), 1), seconds(partial(action, large), 1)) for _ in range(5)
+            ]
+            growth = statistics.median(10 * whole / tenths for tenths, whole in turns)
             peaks = [peak(partial(action, module)) for module in (small, large)]
-            ratios.append(f"time {times[1] / times[0]:.1f}, memory {peaks[1] / peaks[0]:.1f}")
+            ratios.append(f"time {growth:.1f}, memory {peaks[1] / peaks[0]:.1f}")
         print(f"{name}: functions {ratios[0]}; length {ratios[1]} (at most 13)")
 
 

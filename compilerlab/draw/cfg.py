@@ -52,8 +52,13 @@ def cfg(
     extra: Iterable[Arrow] = (),
     margin: int = 0,
     room: Mapping[Block, Room] = MappingProxyType({}),
+    written: dict[Block, Box] | None = None,
 ) -> Diagram:
-    """Rows are known by their instructions, titles by their blocks, and arrows by pairs of blocks."""
+    """Rows are known by their instructions, titles by their blocks, and arrows by pairs of blocks.
+
+    `written` keeps each block's text from one call to the next, until the caller takes it out.
+    """
+    written = {} if written is None else written
     if function.is_declaration:
         return Diagram([Box(Line(function, f"declare {BRIEF.header(function)}"))], [], function.spelling)
     if blocks is None:
@@ -61,7 +66,9 @@ def cfg(
         blocks = blocks_near(centre if centre and centre.placed else function.entry)
     shown, boxes, arrows = set(blocks), [], []
     for block in blocks:
-        title, lines, _ = box_of(block, rows(block), added, removed)
+        if block not in written:
+            written[block] = box_of(block, rows(block), added, removed)
+        title, lines, _ = written[block]
         columns, height = room.get(block, (0, 0))
         reserved = columns, height if height - len(lines) <= _MOST_BLANK_ROWS and height <= WINDOW_ROWS else 0
         boxes.append(Box(title, _around(list(lines), focus, most_rows or len(lines)), reserved))

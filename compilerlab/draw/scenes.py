@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from compilerlab.draw.cfg import WINDOW_BLOCKS, box_of, cfg
-from compilerlab.draw.diagram import Diagram, Room
+from compilerlab.draw.diagram import Box, Diagram, Room
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.journal import Placed
 from compilerlab.tracing import Mark
 from compilerlab.workbench.playback import Playback
 
@@ -22,6 +23,7 @@ class Scene:
         self._added = births if any(i not in births for i in playback.trace.function.instructions()) else {}
         self._halves: dict[Function, Diagram] = {}
         self._drawn: tuple[Function, int] | None = None
+        self._written: dict[Block, Box] = {}
         self._room = self._room_at_both_ends() if playback.trace.journal.edits else {}
 
     def _room_at_both_ends(self) -> dict[Block, Room]:
@@ -44,11 +46,32 @@ class Scene:
         function = block.function if block else playback.trace.function
         moment = function, playback.trace.journal.position
         if moment != self._drawn or (focus and focus.placed and focus not in self._diagram.areas):
+            self._forget_edited()
             self._diagram: Diagram = cfg(
-                function, rows=playback.history.rows, added=self._added, focus=focus, margin=LABEL_ROOM, room=self._room
+                function,
+                rows=playback.history.rows,
+                added=self._added,
+                focus=focus,
+                margin=LABEL_ROOM,
+                room=self._room,
+                written=self._written,
             )
             self._drawn = moment
         return self._diagram
+
+    def _forget_edited(self) -> None:
+        """Most edits change the text of one block. A new name or type may show anywhere."""
+        journal = self.playback.trace.journal
+        start, end = sorted((journal.position, self._drawn[1] if self._drawn else journal.position))
+        for edit in journal.edits[start:end]:
+            if isinstance(edit.item, Instruction) and isinstance(edit, Placed):
+                blocks = [place.parent for place in (edit.old, edit.new) if place]
+            elif isinstance(edit.item, Instruction) and not {"name", "type"}.intersection(edit.new or ()):
+                blocks = [edit.item.block]
+            else:
+                blocks = list(self._written)
+            for block in blocks:
+                self._written.pop(block, None)
 
     def marks(self) -> str:
         return self.diagram().marks(self.playback.marks())

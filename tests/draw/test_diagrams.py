@@ -1,11 +1,16 @@
+import random
 import sys
 from xml.etree import ElementTree
+
+import pytest
 
 import compilerlab as cl
 from compilerlab.draw import layout, pages
 from compilerlab.draw.cfg import WINDOW_BLOCKS, cfg, whole_cfg
+from compilerlab.draw.scenes import Scene
+from compilerlab.workbench import Playback
 from tests.oracle import long_function
-from tests.support import PLAYLIST, error_of, function
+from tests.support import PLAYLIST, TOUR, error_of, function
 
 
 def texts(diagram):
@@ -55,3 +60,19 @@ def test_the_chart_counts_calls():
     axes = cl.chart(before=f, after=cl.optimize(f)).axes[0]
     assert [label.get_text() for label in axes.get_yticklabels()] == ["retain", "release"]
     assert [bar.get_width() for bar in axes.patches] == [2, 1, 1, 0]
+
+
+@pytest.mark.parametrize("passes", ["arc", "specialize,closures,inline,mem2reg,simplify-cfg,dce,arc-plus", "lowering"])
+def test_a_step_looks_the_same_by_whatever_route_it_is_reached(passes):
+    rng = random.Random(1)
+    for f in sorted(cl.load(TOUR, "shared"), key=lambda f: len(f.blocks))[-4:]:
+        playback = Playback(cl.trace_lowering(f, "shared") if passes == "lowering" else cl.trace(f, passes))
+        scene, last = Scene(playback), len(playback.trace.steps) - 1
+        for _ in range(40):
+            playback.go_to(
+                rng.choice([rng.randint(0, last), min(playback.index + 1, last), max(playback.index - 1, 0)])
+            )
+            drawn = scene.diagram().pieces
+            scene._written.clear()
+            scene._drawn = None
+            assert drawn == scene.diagram().pieces
