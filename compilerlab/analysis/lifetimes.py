@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from compilerlab.analysis.orders import postorder
 from compilerlab.errors import Error, suggestion
+from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence
+from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence, Target
+
+Way = tuple[Instruction, int]  # An edge, as a terminator and the number of one of its successors.
 
 
 class Frontier(NamedTuple):
@@ -44,64 +47,76 @@ class Lifetime:
 
     def frontier(self, split: bool = False, narrator: Narrator | None = None) -> Frontier:
         """With `split`, a critical edge gets a block, unless it leads into a funclet. Without, it is reported."""
-        narrator, ledger = narrator or Narrator(), Ledger("block", f"{self.value.spelling} is")
-        points, edges = list[Instruction](), dict[Block, list[tuple[Instruction, int]]]()
+        found, story = Frontier([], []), _Story(self.value, narrator or Narrator())
 
-        def say(template: str, at: Instruction | Block | Hop | None, *things: object) -> None:
-            narrator.say(Sentence(template, self.value, *things), at, table=ledger.snapshot())
+        def add(point: Instruction, why: str, where: Block | Hop) -> None:
+            found.points.append(point)
+            story.dead_before(point, why, where)
 
-        def add(point: Instruction, why: str, *things: object) -> None:
-            points.append(point)
-            ledger.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
-            say(why, point, *things)
-
+        story.live_in(self.blocks)
+        exits: dict[Block, list[Way]] = {}
         for block in self.blocks:
-            ledger.set(block, "live", marks=(Mark("tracked", block, "live"),))
-        say("Walk back from each use of {0:v} to its definition. It is live in {1}.", None, self.blocks)
-        for block in self.blocks:
-            last = next((i for i in reversed(block.instructions) if i in self.users or i is self.value), None)
-            if not self.live_in.intersection(block.successors) and not (last and last.successors):
-                point = (last.next or last) if last else next(iter(block.instructions), None)
-                if point:
-                    add(
-                        point if last else block.start,
-                        "No path from the end of {1} uses {0:v}, so it ends here.",
-                        block,
-                    )
-            elif terminator := block.terminator:
-                # A call that throws has no result, so nothing ends on that edge.
-                for index, target in enumerate(block.successors[: 1 if terminator is self.value else None]):
-                    if target not in self.live_in:
-                        edges.setdefault(target, []).append((terminator, index))
-        critical = []
-        for target, ways in edges.items():
-            is_funclet = target.pad is not None and target.pad.opcode.name != "landing_pad"
-            if (
-                len(ways) == len(target.predecessors)
-                and target.instructions
-                and not (is_funclet and target.pad is target.terminator)
-            ):
+            if point := self._end_inside(block):
+                add(point, "No path from the end of {1} uses {0:v}, so it ends here.", block)
+                continue
+            for terminator, index in self._ways_out(block):
+                exits.setdefault(block.successors[index], []).append((terminator, index))
+        for target, ways in exits.items():
+            is_funclet = target.pad is not None and target.pad.opcode is not op.LANDING_PAD
+            has_room = bool(target.instructions) and not (is_funclet and target.pad is target.terminator)
+            if has_room and len(ways) == len(target.predecessors):
                 add(target.start, "{0:v} is live on every edge into {1}, but is not used from there on.", target)
                 continue
             for terminator, index in ways:
                 edge = terminator.block, target
                 if split and not is_funclet:
-                    add(
-                        split_edge(terminator, index).start,
-                        "{0:v} ends on {1}, which has been split to make room.",
-                        edge,
-                    )
+                    middle = split_edge(terminator, index)
+                    add(middle.start, "{0:v} ends on {1}, which has been split to make room.", edge)
                 else:
-                    critical.append(edge)
-                    ledger.set(f"{edge[0]} → {target}", "dead after it", marks=(Mark("fault", edge, "critical"),))
-                    say(
-                        "{0:v} ends on {1}, but other paths come to {2} too. The edge would have to be split.",
-                        edge,
-                        edge,
-                        target,
-                    )
-        say("Every path from the definition of {0:v} crosses its frontier once.", None)
-        return Frontier(points, critical)
+                    found.critical.append(edge)
+                    story.dead_after(edge)
+        story.say("Every path from the definition of {0:v} crosses its frontier once.", None)
+        return found
+
+    def _end_inside(self, block: Block) -> Instruction | None:
+        """The place just after the last use, if nothing after the block needs the value."""
+        if self.live_in.intersection(block.successors) or not block.instructions:
+            return None
+        last = next((i for i in reversed(block.instructions) if i in self.users or i is self.value), None)
+        if last is None:
+            return block.start
+        return None if last.successors else last.next or last
+
+    def _ways_out(self, block: Block) -> list[Way]:
+        """The edges on which the value leaves its live range. A call that throws has no result on that edge."""
+        if not (terminator := block.terminator):
+            return []
+        targets = block.successors[:1] if terminator is self.value else block.successors
+        return [(terminator, index) for index, target in enumerate(targets) if target not in self.live_in]
+
+
+class _Story:
+    """The steps for the player. In a template, `{0:v}` is the value."""
+
+    def __init__(self, value: Value, narrator: Narrator) -> None:
+        self.value, self.narrator, self.ledger = value, narrator, Ledger("block", f"{value.spelling} is")
+
+    def say(self, template: str, at: Target | None, *things: object) -> None:
+        self.narrator.say(Sentence(template, self.value, *things), at, table=self.ledger.snapshot())
+
+    def live_in(self, blocks: list[Block]) -> None:
+        for block in blocks:
+            self.ledger.set(block, "live", marks=(Mark("tracked", block, "live"),))
+        self.say("Walk back from each use of {0:v} to its definition. It is live in {1}.", None, blocks)
+
+    def dead_before(self, point: Instruction, why: str, where: Block | Hop) -> None:
+        self.ledger.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
+        self.say(why, point, where)
+
+    def dead_after(self, edge: Hop) -> None:
+        self.ledger.set(f"{edge[0]} → {edge[1]}", "dead after it", marks=(Mark("fault", edge, "critical"),))
+        template = "{0:v} ends on {1}, but other paths come to {2} too. The edge would have to be split."
+        self.say(template, edge, edge, edge[1])
 
 
 def find_value(function: Function, name: str) -> Instruction | Argument:
