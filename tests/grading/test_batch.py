@@ -11,6 +11,8 @@ import nbformat
 import pytest
 
 from compilerlab.cli import main
+from compilerlab.grading import batch, isolation
+from compilerlab.grading.submissions import Submission
 from tests.grading.test_exercises import EXERCISES, solution
 
 LAB = ["critical", "largest", "euclid"]  # Two points each.
@@ -88,9 +90,17 @@ def test_students_text_stays_text_and_feedback_says_why(graded):
         path.name.removesuffix(".ipynb.html"): path.read_text(encoding="utf-8") for path in (out / "feedback").iterdir()
     }
     assert "<script>" not in pages["=1+1 <b>é"] and "&lt;script&gt;" in pages["=1+1 <b>é"]
-    assert "stopped after 4 seconds" in pages["endless loop"] and "MB of memory" in pages["memory"]
+    assert "stopped after 4 seconds" in pages["endless loop"]
     assert "8 of 8 hidden cases pass" in pages["input"] and "syntax error" in pages["syntax error"]
     assert (out / "class.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_hoard_of_memory_is_named_as_the_cause(tmp_path, monkeypatch):
+    """With time to spare, since a slow machine may take longer to fill its memory than a case is allowed."""
+    monkeypatch.setattr(isolation, "MAX_MEMORY", 300 * 2**20)
+    write(tmp_path / "a.ipynb", [broken("hoard = b'x' * 2**29; __import__('time').sleep(60)")])
+    (mark,) = batch.grade("a.ipynb", Submission(tmp_path / "a.ipynb"), [EXERCISES["critical"]], seconds=60).marks
+    assert (mark.points, mark.result.failure.message) == (1.83, "It was stopped for using more than 300 MB of memory.")
 
 
 def test_predictions_are_personal_and_must_be_written_out(tmp_path):
