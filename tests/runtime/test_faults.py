@@ -9,6 +9,8 @@ FAULTS = {
     f"{NEW}": ("leak", "a release is missing"),
     f"{NEW}; release %x; retain %x": ("use after free", "Node#1 is retained after it died"),
     f"{NEW}; %f: *i64 = field.id %x; release %x; store 1, %f": ("use after free", "used after it died"),
+    "%b: box<i64> = cast 3; %a = contents %b; store 1, %a": ("bad access", "no memory at 3"),
+    f"{NEW}; %b: box<i64> = field.id %x; %a = contents %b; %n = load %a": ("uninitialized", "Node#1.id"),
     f"{NEW}; release %x; release %x": ("double release", "released after it died"),
     f"{NEW}; %p = pool_push; autorelease %x; release %x; pool_pop %p": ("double release", "released after"),
     f"{NEW}; %u = to_unowned %x; unowned_retain %u; release %x": ("leak", "unowned reference"),

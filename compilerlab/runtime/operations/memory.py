@@ -89,7 +89,7 @@ def _field(m: Machine, i: Instruction, ref: Any) -> Address:
 @runs(op.CONTENTS)
 def _contents(m: Machine, i: Instruction, ref: Any) -> Any:
     m.heap.touch(ref)
-    return Address(ref) if ref else None
+    return Address(ref) if isinstance(ref, Ref) else ref  # What is no allocation faults when it is used.
 
 
 @runs(op.PART_ADDR)
