@@ -16,7 +16,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.results import callee_signature
 from compilerlab.ir.surgery import as_type, start_of_edge
-from compilerlab.ir.types import is_counted, is_trivial, pointee
+from compilerlab.ir.types import Signature, fits, is_counted, is_trivial, pointee
 from compilerlab.ir.values import Value
 from compilerlab.tracing import Narrator, Sentence
 
@@ -52,7 +52,7 @@ class _Combiner:
 
     def run(self) -> None:
         closure, narrator, users = self.closure, self.narrator, list(self.lifetime.users)
-        calls = [u for u in users if u.opcode in (op.CALL, op.INVOKE) and u.operands[0] in self.names]
+        calls = [u for u in users if u.opcode in (op.CALL, op.INVOKE) and self._is_called_by(u)]
         escapes = [u for u in users if (u.opcode not in _BOOKKEEPING and u not in calls) or self._is_argument(u, calls)]
         if escapes and not calls:
             narrator.tell("kept", Sentence("{:v} is never called here, and {} needs it.", closure, escapes[0]), closure)
@@ -65,6 +65,16 @@ class _Combiner:
             narrator.tell("kept", Sentence("{:v} is still needed by {}.", closure, escapes[0]), closure)
         else:
             self._delete([user for user in users if user not in calls])
+
+    def _is_called_by(self, call: Instruction) -> bool:
+        """A cast lets a program call a closure as what it is not. Such a call could not be written directly."""
+        own = self.closure.type
+        assert isinstance(own, Signature)
+        return (
+            call.operands[0] in self.names
+            and (call.type, len(call.arguments)) == (own.result, len(own.parameters))
+            and all(fits(value.type, wanted.type) for value, wanted in zip(call.arguments, own.parameters, strict=True))
+        )
 
     def _is_argument(self, user: Instruction, calls: list[Instruction]) -> bool:
         return user in calls and any(value in self.names for value in user.used_values()[1:])

@@ -75,3 +75,11 @@ def test_substitutions_carry_over():
     )
     better = checked(module, "closures")
     assert "call<$T> @f.closure(" in str(better["f"]) and output_of(better) == "5"
+
+
+@pytest.mark.parametrize("call", ["call %p()", "call %p(1, 2)", "call %p(true)", "%r: i64 = call %p(1)"])
+def test_a_call_that_casts_the_closure_to_what_it_is_not_is_left(call):
+    module = cl.parse(
+        f"declare @g(i64, i64)\nfunc @f() {{\n%c = partial_apply @g(7)\n%p: ptr = cast %c\n{call}\nrelease %c\nret\n}}"
+    )
+    assert str(cl.optimize(module, "closures")) == str(module)
