@@ -52,7 +52,8 @@ class Player(ModelView):
         self.slider = ipywidgets.IntSlider(max=last, readout=False, tooltip="Step", layout={"flex": "1 1 120px"})
         self.clock = ipywidgets.Play(max=2**31, interval=_PLAY_INTERVAL, show_repeat=False)
         self.phase = menu("Phase", list(self.model.phases))
-        self.subject = menu("Follow", [("everything", None), *((name, name) for name in self.model.subjects)])
+        # A menu whose value is set to None shows a blank, so "" stands for everything.
+        self.subject = menu("Follow", [("everything", ""), *((name, name) for name in self.model.subjects)])
         self.comparing = ipywidgets.ToggleButton(description="Before and after", layout={"width": "auto"})
         skip = self.button("Skip to change", lambda: self.call("next_change"), "The next step that edits the code")
         edits = trace.journal.edits
@@ -68,7 +69,7 @@ class Player(ModelView):
             ),
             row(
                 self.watch(self.phase, lambda phase: self.call("jump", phase)),
-                self.watch(self.subject, lambda name: self.call("follow", name)),
+                self.watch(self.subject, lambda name: self.call("follow", name or None)),
                 self.watch(self.comparing, lambda _: self.refresh()),
             ),
             self.stage,
@@ -124,7 +125,7 @@ class Player(ModelView):
         self.stage.show(panes, caption + self.failure_html(), "".join(side), self.footer_html(legend))
         self.slider.value = model.index
         self.phase.value = step.phase
-        self.subject.value = next((name for name, v in model.subjects.items() if v is model.followed), None)
+        self.subject.value = next((name for name, v in model.subjects.items() if v is model.followed), "")
 
     def _state(self) -> list[str]:
         step, sections = self.model.step, []

@@ -133,3 +133,14 @@ def test_a_tall_picture_follows_the_edits_and_the_scroll_bar(lab):
     expect(player.locator(".cl-answer")).to_contain_text("%y49")
     player.locator(".cl-stage").press("Home")
     expect(first).not_to_contain_text("tail")
+
+
+def test_the_follow_menu_always_says_what_is_followed():
+    player = cl.step(cl.parse("func @f(%x: ptr) {\n retain %x\n release %x\n ret\n}"))
+    player.follow("%x")
+    assert player.subject.label == "%x"
+    player.follow(None)
+    assert player.subject.label == "everything"
+    for label in ("%x", "everything"):
+        player.subject.label = label
+        assert (player.subject.label, player.model.followed is None) == (label, label == "everything")
