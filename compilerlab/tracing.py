@@ -1,7 +1,14 @@
-"""How an algorithm narrates. The code that does the work reports each step, and one player shows any trace.
+"""How an algorithm narrates. The code that does the work reports each decision, and one player shows any trace.
 
-An algorithm is handed a `Narrator`. The plain one listens to nothing, so a pass that nobody watches
-never formats a sentence. A `Trace` keeps every step, with the journal's position at that moment.
+An algorithm is handed a `Narrator`, and reports an `Event` for each thing that it decides. A wording,
+in a file beside the algorithm, turns the event into steps and verdicts:
+
+    report = narrator.reporter(wording.tell)
+    report(Unbalanced(retains, releases))
+
+The plain narrator listens to nothing, so a pass that nobody watches never words anything. A `Trace` keeps
+every event, step and verdict, with the journal's position at that moment. A small pass can do without
+events, and call `say` and `tell` itself.
 """
 
 from collections import Counter
@@ -18,10 +25,17 @@ from compilerlab.ir.values import Value
 
 __all__ = ["Narrator", "Sentence", "Trace"]
 
-Hop = tuple[Block, Block]  # An edge, as the player draws it.
-Target = Instruction | Block | Hop
+CfgEdge = tuple[Block, Block]  # Its source and its target.
+Target = Instruction | Block | CfgEdge
 
 _LONGEST_LIST = 4
+
+
+class Event:
+    """Something that an algorithm found or decided. Each kind is a small dataclass, with no English in it."""
+
+
+Report = Callable[[Event], None]
 
 
 class Sentence:
@@ -46,33 +60,38 @@ class Sentence:
 
     def __str__(self) -> str:
         if self._text is None:
-            self._text = _Wording().format(self.template, *self.things)
+            self._text = _Formatter().format(self.template, *self.things)
         return self._text
 
     __repr__ = __str__
 
     def mentions(self) -> Iterator[Target]:
         """The instructions and edges that it names, for the player to point at."""
-        for _, field, style, _ in _numbered(self.template):
-            thing = self.things[int(field)]
-            for item in thing if isinstance(thing, list) else [thing]:
+        for index, style in _fields(self.template):
+            thing = self.things[index]
+            items = thing if isinstance(thing, list) else [thing]
+            for item in items:
                 if isinstance(item, Sentence):
                     yield from item.mentions()
                 elif isinstance(item, (Instruction, tuple)) and style != "v":
                     yield item
 
 
-def _numbered(template: str) -> list[tuple[str, str, str | None, str | None]]:
-    fields = [part for part in Formatter().parse(template) if part[1] is not None]
-    return [(text, field or str(n), style, rest) for n, (text, field, style, rest) in enumerate(fields)]
+def _fields(template: str) -> list[tuple[int, str | None]]:
+    """For each `{}` of a template, the index of its thing, and its style."""
+    fields = [(field, style) for _, field, style, _ in Formatter().parse(template) if field is not None]
+    return [(int(field or position), style) for position, (field, style) in enumerate(fields)]
 
 
-class _Wording(Formatter):
+class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list):
             items = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
-            items += [f"{len(value) - _LONGEST_LIST} more"] * (len(value) > _LONGEST_LIST)
-            return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+            if len(value) > _LONGEST_LIST:
+                items.append(f"{len(value) - _LONGEST_LIST} more")
+            if len(items) < 2:
+                return "".join(items)
+            return f"{', '.join(items[:-1])} and {items[-1]}"
         if isinstance(value, tuple):
             return f"`{value[0]}` → `{value[1]}`"
         if isinstance(value, Instruction) and format_spec != "v":
@@ -84,7 +103,7 @@ class _Wording(Formatter):
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class StateMachine:
     """A state machine: a table that an algorithm runs on and that the player draws."""
 
     name: str
@@ -95,7 +114,7 @@ class Machine:
 class Move(NamedTuple):
     """Where a machine is after a step. If the table has `(source, event)`, that transition is lit."""
 
-    machine: Machine
+    machine: StateMachine
     state: str = ""
     source: str = ""
     event: str = ""
@@ -122,7 +141,7 @@ class Table(NamedTuple):
     rows: tuple[Row, ...]
 
 
-class Ledger:
+class TableBuilder:
     """A table that changes a row at a time. Its snapshots share one list, so each step costs only its change."""
 
     def __init__(self, *columns: str) -> None:
@@ -170,18 +189,29 @@ class Step(NamedTuple):
     move: Move | None = None
     source: Location | None = None  # The line of source to show.
     graph: Callable[[], Graph] | None = None
+    event: Event | None = None  # What it puts into words.
 
     @property
     def text(self) -> str:
         return str(self.sentence)
 
 
-class Verdict(NamedTuple):
-    """What became of an instruction, why, and the step at which that was decided."""
-
+class _Decision(NamedTuple):
     fate: str  # "kept", "removed", "moved", "changed" or "added"
     reason: Sentence
     step: int
+
+
+class Verdict(_Decision):
+    """What became of an instruction, why, and the step at which that was decided. It unpacks as those three."""
+
+    event: Event | None = None  # What the reason puts into words.
+    cause: int | None = None  # An earlier step, if the reason goes back to one.
+
+    @property
+    def link(self) -> int:
+        """The step to show someone who asks why."""
+        return self.step if self.cause is None else self.cause
 
     def __str__(self) -> str:
         return f"{self.fate.capitalize()}. {self.reason}"
@@ -203,6 +233,13 @@ class Narrator:
     def __init__(self) -> None:
         self.statistics: Counter[str] = Counter()
 
+    def reporter(self, wording: "Callable[[Any, Narrator], None]") -> Report:
+        """The function to which an algorithm reports its events, each after making the edits that it is about.
+
+        If anyone is listening, `wording` is called with each event and this narrator.
+        """
+        return lambda event: None
+
     def begin(self, phase: str) -> None:
         """Name the phase that the next steps belong to."""
 
@@ -218,8 +255,13 @@ class Narrator:
     ) -> None:
         """Report a step, after making its edits."""
 
-    def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
-        """Record a verdict of the latest step. It replaces earlier reasons to keep, unless `also`."""
+    def decide(
+        self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False, cause: Event | None = None
+    ) -> None:
+        """Record a verdict of the latest step. It replaces earlier reasons to keep, unless `also`.
+
+        `cause` is the earlier event that the reason goes back to.
+        """
 
     def tell(self, fate: str, sentence: Sentence, *instructions: Instruction) -> None:
         """Report a step that is also the verdict on some instructions."""
@@ -243,11 +285,25 @@ class Trace(Narrator):
         super().__init__()
         self.function = function
         self.journal = function.record()
+        self.events: list[Event] = []
         self.steps: list[Step] = []
         self.verdicts: dict[Instruction, list[Verdict]] = {}
         self.prefix = ""  # Goes before each phase's name, to tell several passes apart.
         self.other: Function | None = None  # A second version to show beside the first.
         self._phase = ""
+        self._event: Event | None = None  # The one being worded.
+        self._first_steps: dict[int, int] = {}  # For each event, by its `id`. Two that are equal are still two.
+
+    def reporter(self, wording: Callable[[Any, Narrator], None]) -> Report:
+        def report(event: Event) -> None:
+            self.events.append(event)
+            outer, self._event = self._event, event
+            try:
+                wording(event, self)
+            finally:
+                self._event = outer
+
+        return report
 
     def begin(self, phase: str) -> None:
         self._phase = self.prefix + phase
@@ -262,13 +318,20 @@ class Trace(Narrator):
         source: Location | None = None,
         graph: Callable[[], Graph] | None = None,
     ) -> None:
-        str(sentence)
-        self.steps.append(Step(self._phase, sentence, self.journal.position, at, about, table, move, source, graph))
+        str(sentence)  # Fix the words now, before the instructions change.
+        if self._event is not None:
+            self._first_steps.setdefault(id(self._event), len(self.steps))
+        position = self.journal.position
+        self.steps.append(Step(self._phase, sentence, position, at, about, table, move, source, graph, self._event))
 
-    def decide(self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False) -> None:
+    def decide(
+        self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False, cause: Event | None = None
+    ) -> None:
         str(reason)
         earlier = [verdict for verdict in self.verdicts.get(instruction, []) if also or verdict.fate != "kept"]
-        self.verdicts[instruction] = [*earlier, Verdict(fate, reason, len(self.steps) - 1)]
+        verdict = Verdict(fate, reason, len(self.steps) - 1)
+        verdict.event, verdict.cause = self._event, self._first_steps.get(id(cause))
+        self.verdicts[instruction] = [*earlier, verdict]
 
     def explanation(self) -> str:
         """Every verdict, as text: first on the instructions that are left, then on those that went."""

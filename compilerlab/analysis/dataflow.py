@@ -19,7 +19,7 @@ from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import Ledger, Mark, Narrator, Sentence
+from compilerlab.tracing import Mark, Narrator, Sentence, TableBuilder
 
 MAX_VISITS = 1000
 _LONGEST_LABEL = 16
@@ -60,7 +60,7 @@ class Analysis:
     along: Callable[[Block, Block, Any], Any] = lambda source, target, facts: facts
 
     def __call__(self, function: Function, narrator: Narrator | None = None) -> Solution:
-        narrator, ledger = narrator or Narrator(), Ledger("block", "at its top", "at its bottom")
+        narrator, rows = narrator or Narrator(), TableBuilder("block", "at its top", "at its bottom")
         order = reverse_postorder(function)[:: 1 if self.forwards else -1]
         rank, visits = {block: number for number, block in enumerate(order)}, dict.fromkeys(order, 0)
         incoming, outgoing = dict[Block, Any](), dict[Block, Any]()
@@ -89,12 +89,12 @@ class Analysis:
             if narrator.listening:
                 top, bottom = _show(solution.top[block]), _show(solution.bottom[block])
                 label = top if len(top) <= _LONGEST_LABEL else top[: _LONGEST_LABEL - 1] + "…"
-                ledger.set(block, top, bottom, marks=(Mark("tracked", block, label),))
+                rows.set(block, top, bottom, marks=(Mark("tracked", block, label),))
                 narrator.say(
-                    _visit(block, known, _show(incoming[block]), _show(facts), again), block, table=ledger.snapshot()
+                    _visit(block, known, _show(incoming[block]), _show(facts), again), block, table=rows.snapshot()
                 )
         ending = "No block is waiting, so {} has reached its fixed point. Each label is the facts at a block's top."
-        narrator.say(Sentence(ending, self.name), table=ledger.snapshot())
+        narrator.say(Sentence(ending, self.name), table=rows.snapshot())
         return solution
 
     def _across(self, visited: Block, block: Block, facts: Any) -> Any:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 
 from compilerlab.analysis.orders import postorder, reverse_postorder
 from compilerlab.ir.functions import Block, Function
-from compilerlab.tracing import Graph, Ledger, Link, Mark, Narrator, Node, Sentence, Table
+from compilerlab.tracing import Graph, Link, Mark, Narrator, Node, Sentence, Table, TableBuilder
 
 
 class Dominators:
@@ -62,7 +62,7 @@ class Dominators:
     ) -> dict[Block, Block]:
         rank = {block: number for number, block in enumerate(order)}
         parent, (noun, way) = {self.root: self.root}, self._WORDS
-        ledger = Ledger("block", f"immediate {noun}")
+        rows = TableBuilder("block", f"immediate {noun}")
 
         def meet(a: Block, b: Block) -> Block:
             while a is not b:
@@ -70,7 +70,7 @@ class Dominators:
             return a
 
         def say(sentence: Sentence, at: Block | None = None) -> None:
-            table = ledger.snapshot()
+            table = rows.snapshot()
             narrator.say(sentence, at, table=table, graph=lambda: _tree(f"The {noun} tree", self.root, table(), at))
 
         changed = True
@@ -85,7 +85,7 @@ class Dominators:
                 if parent.get(block) is not nearest:
                     parent[block], changed = nearest, True
                     if narrator.listening:
-                        ledger.set(block, f"`{nearest}`")
+                        rows.set(block, f"`{nearest}`")
                         template = "So far the only {0} {1} is {2}, which is therefore its immediate {3}."
                         if len(known) > 1:
                             template = "Each {0} {1} is one of {2}. Walking up the tree from those, they meet at {4}."
@@ -126,7 +126,7 @@ def frontiers(function: Function, narrator: Narrator | None = None) -> dict[Bloc
     >>> frontiers(f)
     {entry: [], then: [join], join: []}
     """
-    narrator, ledger, tree = narrator or Narrator(), Ledger("block", "frontier"), Dominators(function)
+    narrator, rows, tree = narrator or Narrator(), TableBuilder("block", "frontier"), Dominators(function)
     found: dict[Block, list[Block]] = {block: [] for block in tree.children}
     for join, ruler in tree.parent.items():
         for runner in filter(tree.is_reachable, join.predecessors):
@@ -134,12 +134,12 @@ def frontiers(function: Function, narrator: Narrator | None = None) -> dict[Bloc
                 found[runner].append(join)
                 if narrator.listening:
                     names = ", ".join(map(str, found[runner]))
-                    ledger.set(runner, names, marks=(Mark("tracked", runner, f"frontier: {names}"),))
+                    rows.set(runner, names, marks=(Mark("tracked", runner, f"frontier: {names}"),))
                     template = "{0} dominates one way into {1} but not all, so {1} is in its frontier."
-                    narrator.say(Sentence(template, runner, join), runner, table=ledger.snapshot())
+                    narrator.say(Sentence(template, runner, join), runner, table=rows.snapshot())
                 runner = tree.parent[runner]
     ending = "A value set in a block meets other values in that block's frontier, so block arguments go there."
-    narrator.say(Sentence(ending), table=ledger.snapshot())
+    narrator.say(Sentence(ending), table=rows.snapshot())
     return found
 
 

@@ -15,14 +15,14 @@ from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence, Target
+from compilerlab.tracing import CfgEdge, Mark, Narrator, Sentence, TableBuilder, Target
 
 Way = tuple[Instruction, int]  # An edge, as a terminator and the number of one of its successors.
 
 
 class Frontier(NamedTuple):
     points: list[Instruction]  # The value is dead just before each.
-    critical: list[Hop]  # The edges that would have to be split for the rest.
+    critical: list[CfgEdge]  # The edges that would have to be split for the rest.
 
 
 class Lifetime:
@@ -49,7 +49,7 @@ class Lifetime:
         """With `split`, a critical edge gets a block, unless it leads into a funclet. Without, it is reported."""
         found, story = Frontier([], []), _Story(self.value, narrator or Narrator())
 
-        def add(point: Instruction, why: str, where: Block | Hop) -> None:
+        def add(point: Instruction, why: str, where: Block | CfgEdge) -> None:
             found.points.append(point)
             story.dead_before(point, why, where)
 
@@ -99,22 +99,22 @@ class _Story:
     """The steps for the player. In a template, `{0:v}` is the value."""
 
     def __init__(self, value: Value, narrator: Narrator) -> None:
-        self.value, self.narrator, self.ledger = value, narrator, Ledger("block", f"{value.spelling} is")
+        self.value, self.narrator, self.rows = value, narrator, TableBuilder("block", f"{value.spelling} is")
 
     def say(self, template: str, at: Target | None, *things: object) -> None:
-        self.narrator.say(Sentence(template, self.value, *things), at, table=self.ledger.snapshot())
+        self.narrator.say(Sentence(template, self.value, *things), at, table=self.rows.snapshot())
 
     def live_in(self, blocks: list[Block]) -> None:
         for block in blocks:
-            self.ledger.set(block, "live", marks=(Mark("tracked", block, "live"),))
+            self.rows.set(block, "live", marks=(Mark("tracked", block, "live"),))
         self.say("Walk back from each use of {0:v} to its definition. It is live in {1}.", None, blocks)
 
-    def dead_before(self, point: Instruction, why: str, where: Block | Hop) -> None:
-        self.ledger.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
+    def dead_before(self, point: Instruction, why: str, where: Block | CfgEdge) -> None:
+        self.rows.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
         self.say(why, point, where)
 
-    def dead_after(self, edge: Hop) -> None:
-        self.ledger.set(f"{edge[0]} → {edge[1]}", "dead after it", marks=(Mark("fault", edge, "critical"),))
+    def dead_after(self, edge: CfgEdge) -> None:
+        self.rows.set(f"{edge[0]} → {edge[1]}", "dead after it", marks=(Mark("fault", edge, "critical"),))
         template = "{0:v} ends on {1}, but other paths come to {2} too. The edge would have to be split."
         self.say(template, edge, edge, edge[1])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import postorder, retreating_edges, search
 from compilerlab.ir.functions import Block, Function
-from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence
+from compilerlab.tracing import CfgEdge, Mark, Narrator, Sentence, TableBuilder
 
 
 class Loop(NamedTuple):
@@ -16,7 +16,7 @@ class Loop(NamedTuple):
     blocks: frozenset[Block]
 
 
-def back_edges(function: Function, narrator: Narrator | None = None) -> list[Hop]:
+def back_edges(function: Function, narrator: Narrator | None = None) -> list[CfgEdge]:
     """The edges whose target dominates their source.
 
     >>> import compilerlab as cl
@@ -24,23 +24,23 @@ def back_edges(function: Function, narrator: Narrator | None = None) -> list[Hop
     >>> back_edges(f)
     [(loop, loop)]
     """
-    narrator, ledger, tree = narrator or Narrator(), Ledger("edge", "kind"), Dominators(function)
+    narrator, rows, tree = narrator or Narrator(), TableBuilder("edge", "kind"), Dominators(function)
     found = []
     for source, target in retreating_edges(function):
         edge, is_back = (source, target), tree.dominates(target, source)
         found += [edge] * is_back
         kind = "back edge" if is_back else "irreducible"
-        ledger.set(f"{source} → {target}", kind, marks=(Mark("tracked", edge, kind),))
+        rows.set(f"{source} → {target}", kind, marks=(Mark("tracked", edge, kind),))
         outcome = (
             "dominates {2}, so it is a back edge" if is_back else "does not dominate {2}: the cycle has another way in"
         )
         narrator.say(
             Sentence("{0} closes a cycle, and {1} " + outcome + ".", edge, target, source),
             edge,
-            table=ledger.snapshot(),
+            table=rows.snapshot(),
         )
     summary = Sentence("The back edges are: {}.", found) if found else Sentence("There is no back edge.")
-    narrator.say(summary, table=ledger.snapshot())
+    narrator.say(summary, table=rows.snapshot())
     return found
 
 
@@ -52,7 +52,7 @@ def natural_loops(function: Function, narrator: Narrator | None = None) -> list[
     >>> natural_loops(f)
     [Loop(header=loop, blocks=frozenset({loop}))]
     """
-    narrator, ledger, tree = narrator or Narrator(), Ledger("cycle", "blocks"), Dominators(function)
+    narrator, rows, tree = narrator or Narrator(), TableBuilder("cycle", "blocks"), Dominators(function)
     latches: dict[Block, list[Block]] = {}
     for source, header in back_edges(function):
         latches.setdefault(header, []).append(source)
@@ -65,8 +65,8 @@ def natural_loops(function: Function, narrator: Narrator | None = None) -> list[
 
     def show(name: str, blocks: frozenset[Block], sentence: Sentence) -> None:
         members = [block for block in function.blocks if block in blocks]
-        ledger.set(name, ", ".join(map(str, members)), marks=tuple(Mark("tracked", block, name) for block in members))
-        narrator.say(sentence, table=ledger.snapshot())
+        rows.set(name, ", ".join(map(str, members)), marks=tuple(Mark("tracked", block, name) for block in members))
+        narrator.say(sentence, table=rows.snapshot())
 
     loops = [Loop(header, body(header)) for header in latches]
     if narrator.listening:
@@ -78,7 +78,7 @@ def natural_loops(function: Function, narrator: Narrator | None = None) -> list[
                 "With the back edges gone there is still a cycle. It has several ways in, and no header."
             )
             show(f"irreducible {number}", region, sentence)
-        narrator.say(Sentence("Those are all the cycles that the entry reaches."), table=ledger.snapshot())
+        narrator.say(Sentence("Those are all the cycles that the entry reaches."), table=rows.snapshot())
     return loops
 
 
@@ -111,7 +111,7 @@ def path_counts(function: Function, narrator: Narrator | None = None) -> dict[Bl
     >>> path_counts(f)
     {entry: 1, then: 1, join: 2}
     """
-    narrator, ledger = narrator or Narrator(), Ledger("block", "paths to it")
+    narrator, rows = narrator or Narrator(), TableBuilder("block", "paths to it")
     order, retreating = search(function)
     counts, skipped = dict[Block, int](), set(retreating)
     for block in order:
@@ -119,8 +119,8 @@ def path_counts(function: Function, narrator: Narrator | None = None) -> dict[Bl
         count = counts[block] = sum(counts[source] for source in sources) or 1
         if narrator.listening:
             text = f"{count:,}" if count < 10**12 else f"about 2^{count.bit_length() - 1}"
-            ledger.set(block, text, marks=(Mark("tracked", block, f"paths: {text}"),))
+            rows.set(block, text, marks=(Mark("tracked", block, f"paths: {text}"),))
             template = "{0} has the sum of the paths to {1}, which is {2}." if sources else "One path starts at {0}."
-            narrator.say(Sentence(template, block, sources, text), block, table=ledger.snapshot())
-    narrator.say(Sentence("Each fork that joins again doubles the count."), table=ledger.snapshot())
+            narrator.say(Sentence(template, block, sources, text), block, table=rows.snapshot())
+    narrator.say(Sentence("Each fork that joins again doubles the count."), table=rows.snapshot())
     return counts

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from compilerlab.errors import counted
 from compilerlab.ir.functions import Block, Function
-from compilerlab.tracing import Hop, Ledger, Mark, Narrator, Sentence
+from compilerlab.tracing import CfgEdge, Mark, Narrator, Sentence, TableBuilder
 
 N = TypeVar("N", bound=Hashable)
 
@@ -43,16 +43,16 @@ def reverse_postorder(function: Function, narrator: Narrator | None = None) -> l
     return search(function, narrator)[0]
 
 
-def retreating_edges(function: Function) -> list[Hop]:
+def retreating_edges(function: Function) -> list[CfgEdge]:
     """The edges that lead back to a block that the search is still inside. Without them there is no cycle."""
     return search(function)[1]
 
 
-def search(function: Function, narrator: Narrator | None = None) -> tuple[list[Block], list[Hop]]:
+def search(function: Function, narrator: Narrator | None = None) -> tuple[list[Block], list[CfgEdge]]:
     """One depth-first search, which gives both the reverse postorder and the retreating edges."""
     listener = narrator if narrator and narrator.listening else None
     finished: dict[Block, None] = {}
-    started, retreating, ledger = {function.entry}, dict[Hop, None](), Ledger("block", "state")
+    started, retreating, rows = {function.entry}, dict[CfgEdge, None](), TableBuilder("block", "state")
     for block, target in depth_first([function.entry], lambda block: block.successors):
         if target is None:
             finished[block] = None
@@ -67,20 +67,20 @@ def search(function: Function, narrator: Narrator | None = None) -> tuple[list[B
             template, state = "{1} leads to a block that is still open, so it closes a cycle.", ""
         if listener:
             if state:
-                ledger.set(target or block, state, marks=(Mark("tracked", target or block, state),))
+                rows.set(target or block, state, marks=(Mark("tracked", target or block, state),))
             at = (block, target) if target else block
-            listener.say(Sentence(template, block, at), at, table=ledger.snapshot())
+            listener.say(Sentence(template, block, at), at, table=rows.snapshot())
     order = list(reversed(finished))
     if listener:
-        ledger = Ledger("block", "place")
+        rows = TableBuilder("block", "place")
         for number, block in enumerate(order, 1):
-            ledger.set(block, str(number), marks=(Mark("tracked", block, str(number)),))
+            rows.set(block, str(number), marks=(Mark("tracked", block, str(number)),))
         sentence = "Reverse the finishing order. Now every edge leads forwards, except those that close a cycle."
-        listener.say(Sentence(sentence), table=ledger.snapshot())
+        listener.say(Sentence(sentence), table=rows.snapshot())
     return order, list(retreating)
 
 
-def critical_edges(function: Function, narrator: Narrator | None = None) -> list[Hop]:
+def critical_edges(function: Function, narrator: Narrator | None = None) -> list[CfgEdge]:
     """The edges on which code cannot go: at the source it would run on other edges too, and so at the target.
 
     >>> import compilerlab as cl
@@ -88,18 +88,18 @@ def critical_edges(function: Function, narrator: Narrator | None = None) -> list
     >>> critical_edges(f)
     [(entry, join)]
     """
-    narrator, ledger = narrator or Narrator(), Ledger("critical edge")
+    narrator, rows = narrator or Narrator(), TableBuilder("critical edge")
     ways_in = Counter(target for block in function.blocks for target in block.successors)
     forks = [block for block in function.blocks if len(block.successors) > 1]
     edges = list(dict.fromkeys((b, target) for b in forks for target in b.successors if ways_in[target] > 1))
     for edge in edges:
-        ledger.set(f"{edge[0]} → {edge[1]}", marks=(Mark("tracked", edge, "critical"),))
+        rows.set(f"{edge[0]} → {edge[1]}", marks=(Mark("tracked", edge, "critical"),))
         template = "{} is critical: {} has another way out, and {} another way in."
-        narrator.say(Sentence(template, edge, *edge), edge, table=ledger.snapshot())
+        narrator.say(Sentence(template, edge, *edge), edge, table=rows.snapshot())
     template = "There {} {}. Code for one needs a new block on it." if edges else "No edge is critical."
     narrator.say(
         Sentence(template, "is" if len(edges) == 1 else "are", counted(len(edges), "critical edge")),
-        table=ledger.snapshot(),
+        table=rows.snapshot(),
     )
     return edges
 

@@ -4,11 +4,11 @@ from collections import Counter
 from functools import cache
 
 from compilerlab.draw.diagram import Arrow, Box, Diagram, Line
-from compilerlab.tracing import Machine, Move
+from compilerlab.tracing import Move, StateMachine
 
 
 @cache
-def _diagram(machine: Machine) -> Diagram:
+def _diagram(machine: StateMachine) -> Diagram:
     start = next(iter(machine.states))
     # Arrows back to the start would cross all the others, so they lead to a second box for it.
     end = ("again", start)

@@ -13,7 +13,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import erase_together
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import Ledger, Mark, Narrator, Sentence
+from compilerlab.tracing import Mark, Narrator, Sentence, TableBuilder
 
 
 def dce(function: Function, narrator: Narrator) -> None:
@@ -47,10 +47,10 @@ def _needs(value: Value) -> list[Value]:
 
 
 def _narrate_marking(roots: list[Instruction], live: set[Value], narrator: Narrator) -> None:
-    ledger, told = Ledger("live", "because"), set[Value](roots)
+    rows, told = TableBuilder("live", "because"), set[Value](roots)
     for root in roots:
-        ledger.set(repr(root), "it has an effect", marks=(Mark("tracked", root),))
-    narrator.say(Sentence("Terminators, and instructions that have an effect, are live."), table=ledger.snapshot())
+        rows.set(repr(root), "it has an effect", marks=(Mark("tracked", root),))
+    narrator.say(Sentence("Terminators, and instructions that have an effect, are live."), table=rows.snapshot())
     for root in roots:
         narrator.decide(root, "kept", Sentence("It has an effect, or decides what runs next."))
     queue: list[Value] = list(roots)
@@ -61,6 +61,6 @@ def _narrate_marking(roots: list[Instruction], live: set[Value], narrator: Narra
                 queue.append(value)
                 if isinstance(value, Instruction):
                     reason = Sentence("{} is live, and needs {:v}.", user, value)
-                    ledger.set(repr(value), "it is needed", marks=(Mark("tracked", value),))
-                    narrator.say(reason, value, table=ledger.snapshot())
+                    rows.set(repr(value), "it is needed", marks=(Mark("tracked", value),))
+                    narrator.say(reason, value, table=rows.snapshot())
                     narrator.decide(value, "kept", reason)

@@ -14,7 +14,7 @@ from compilerlab.ir.printer import BARE
 from compilerlab.ir.types import Generic
 from compilerlab.ir.values import Argument, Value
 from compilerlab.runtime import Run
-from compilerlab.tracing import Ledger, Sentence, Trace
+from compilerlab.tracing import Sentence, TableBuilder, Trace
 
 C = TypeVar("C", bound=Cloner)
 
@@ -40,7 +40,7 @@ class Attempt:
         self._originals: dict[Any, Any] = {
             new: old for map in (self._fresh.values, self._fresh.blocks) for old, new in map.items()
         }
-        self._ledger = Ledger("original", "copy")
+        self._ledger = TableBuilder("original", "copy")
         self.watch(self.module[bench.function.name])
 
     def watch(self, target: Function) -> None:

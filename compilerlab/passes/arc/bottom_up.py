@@ -15,14 +15,14 @@ from compilerlab.passes.arc.kinds import RETAINS, used_operand
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.tracing import Hop, Sentence
+from compilerlab.tracing import CfgEdge, Sentence
 
 
 class BottomUp(Walk):
     machine = BOTTOM_UP
     carried = "release"
 
-    def edge(self, block: Block, neighbour: Block) -> Hop:
+    def edge(self, block: Block, neighbour: Block) -> CfgEdge:
         return block, neighbour
 
     def run(self) -> None:

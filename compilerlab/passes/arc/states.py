@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Attribute
-from compilerlab.tracing import Machine, Sentence
+from compilerlab.tracing import Sentence, StateMachine
 
 IDLE, RETAINED, AT_RISK, USED, PINNED, MOVABLE = "idle", "retained", "at risk", "used", "pinned", "movable"
 
-BOTTOM_UP = Machine(
+BOTTOM_UP = StateMachine(
     "Walking up from a release",
     states={
         IDLE: "No release is waiting for a retain (LLVM's S_None).",
@@ -33,7 +33,7 @@ BOTTOM_UP = Machine(
     },
 )
 
-TOP_DOWN = Machine(
+TOP_DOWN = StateMachine(
     "Walking down from a retain",
     states={
         IDLE: "No retain is waiting for a release (LLVM's S_None).",
@@ -67,7 +67,7 @@ class Sequence(NamedTuple):
     use: Instruction | None = None
 
 
-def merge(machine: Machine, a: Sequence, b: Sequence) -> Sequence:
+def merge(machine: StateMachine, a: Sequence, b: Sequence) -> Sequence:
     """One sequence for two paths. It is as far along as the further, and promises only what both do."""
     if a is b:
         return a

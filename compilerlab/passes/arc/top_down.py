@@ -17,7 +17,7 @@ from compilerlab.passes.arc.kinds import RETAINS, used_operand
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED, Sequence
 from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.tracing import Hop, Sentence
+from compilerlab.tracing import CfgEdge, Sentence
 
 
 class TopDown(Walk):
@@ -32,7 +32,7 @@ class TopDown(Walk):
             for point in sequence.points:
                 self.release_points[point][operand_root(retain)] = None
 
-    def edge(self, block: Block, neighbour: Block) -> Hop:
+    def edge(self, block: Block, neighbour: Block) -> CfgEdge:
         return neighbour, block
 
     def run(self) -> None:

@@ -14,7 +14,7 @@ from compilerlab.passes.arc.paths import OVERFLOW, Paths
 from compilerlab.passes.arc.pointers import Bits, Pointers
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.states import IDLE, Sequence, merge
-from compilerlab.tracing import Hop, Machine, Mark, Move, Row, Sentence, Table, Target
+from compilerlab.tracing import CfgEdge, Mark, Move, Row, Sentence, StateMachine, Table, Target
 
 
 class TooManyPointers(Exception):
@@ -22,7 +22,7 @@ class TooManyPointers(Exception):
 
 
 class Walk(ABC):
-    machine: Machine
+    machine: StateMachine
     carried: str  # The call that starts a sequence: "release" or "retain".
 
     def __init__(self, rewriter: Rewriter, paths: Paths, max_pointers: int) -> None:
@@ -40,7 +40,7 @@ class Walk(ABC):
         self.saw_nesting = False
 
     @abstractmethod
-    def edge(self, block: Block, neighbour: Block) -> Hop:
+    def edge(self, block: Block, neighbour: Block) -> CfgEdge:
         """The edge between a block and one that the walk visited before it."""
 
     def enter(self, block: Block, neighbours: list[Block], counts: dict[Block, int]) -> None:
