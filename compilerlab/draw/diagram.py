@@ -55,7 +55,6 @@ class Arrow(NamedTuple):
     target: Hashable
     label: str = ""
     style: str = ""
-    ranks: bool = True
 
 
 class Area(NamedTuple):
@@ -92,7 +91,6 @@ class Diagram:
         arrows: Sequence[Arrow],
         description: str,
         *,
-        direction: str = "TB",
         gutter: int = _GUTTER,
         margin: int = 0,
     ) -> None:
@@ -103,8 +101,8 @@ class Diagram:
         self._paths: dict[Hashable, list[Route]] = defaultdict(list)
         number = {box.title.key: index for index, box in enumerate(boxes)}
         sizes = tuple(self._size(box) for box in boxes)
-        links = (Link(number[a.source], number[a.target], _label_width(a.label), a.ranks) for a in arrows)
-        layout = lay_out(sizes, tuple(links), direction)
+        links = (Link(number[a.source], number[a.target], _label_width(a.label)) for a in arrows)
+        layout = lay_out(sizes, tuple(links))
         self.width, self.height = layout.size[0] + 2 * _PADDING + margin, layout.size[1] + 2 * _PADDING
         self.pieces = [self._arrow(arrow, route) for arrow, route in zip(arrows, layout.routes, strict=True)]
         self.pieces += [self._box(*placed) for placed in zip(boxes, layout.centres, sizes, strict=True)]
