@@ -110,8 +110,9 @@ class SharedCleanups(CleanupStack):
         for fixup in fixups:
             routes[fixup.destination] += fixup.origins
         flag = self._flag(entry, [origin for origins in routes.values() for origin in origins])
-        slot = emitter.slot(INT, "cleanup.dest") if len(routes) + falls_in > 1 else None
-        numbers = {destination: number for number, destination in enumerate(routes, falls_in)}
+        falling = 1 if falls_in else 0  # That path has the number 0.
+        slot = emitter.slot(INT, "cleanup.dest") if len(routes) + falling > 1 else None
+        numbers = {destination: number for number, destination in enumerate(routes, falling)}
         if slot:
             for branch, destination, _ in fixups:
                 emitter.emit_at(Point.before(branch), op.STORE, numbers[destination], slot)
@@ -120,7 +121,7 @@ class SharedCleanups(CleanupStack):
         kept = self._gather(fixups, kept)
         exits = {destination.exit for destination in routes} | ({Exit.END} if falls_in else set())
         self._emit_guarded(entry, exits.pop() if len(exits) == 1 else Exit.ANY, flag)
-        ways = len(fixups) + falls_in
+        ways = len(fixups) + falling
         shared = f"all {ways} ways out" if ways > 1 else "the one way out"
         self.say("Pop `{}`, and emit it once for {}.", entry.cleanup.description, shared)
         if emitter.is_reachable:
@@ -160,10 +161,10 @@ class SharedCleanups(CleanupStack):
             self._wait(Fixup(emitter.jump(destination.block), destination, routes[destination]))
         if end:
             emitter.start(end[0])
-        onwards = " A jump with more cleanups to cross leaves by a pad, which is the next entry's fix-up."
-        self.say(
-            "Each way in stored a number in {:v}, and a switch on it sends control on.{}", slot, onwards * bool(pads)
-        )
+        template = "Each way in stored a number in {:v}, and a switch on it sends control on."
+        if pads:
+            template += " A jump with more cleanups to cross leaves by a pad, which is the next entry's fix-up."
+        self.say(template, slot)
 
     def _flag(self, entry: Entry, origins: Sequence[Origin]) -> Value | None:
         """A slot that says whether the cleanup is needed, if that is not the same on all the ways in."""

@@ -209,7 +209,7 @@ class CleanupStack(ABC):
         if self.narrator.listening:
             table, emitter = self.table(), self.emitter
             block = emitter.block or emitter.function.blocks.last
-            at = block.instructions.last or block if block else None
+            at = (block.instructions.last or block) if block else None
             self.narrator.say(Sentence(template, *things), at, table=lambda: table, source=emitter.location)
 
     def _run(self, cleanup: Cleanup, exit: Exit, values: Sequence[Value], flag: Value | None = None) -> None:

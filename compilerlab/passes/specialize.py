@@ -27,7 +27,7 @@ def specialize(function: Function, narrator: Narrator) -> None:
         for user in list(current.instructions()):
             callee = user.operands[0] if user.types and user.opcode in (*op.APPLICATIONS, op.SPECIALIZE) else None
             if isinstance(callee, Function):
-                pending += _redirect(user, callee, listener)
+                pending += specialize_call(user, callee, listener)
         lower_operations(current, listener)
 
 
@@ -35,7 +35,9 @@ def name_for(generic: Function, types: Sequence[Type]) -> str:
     return f"{generic.name}<{', '.join(map(str, types))}>"
 
 
-def _redirect(user: Instruction, callee: Function, narrator: Narrator) -> list[Function]:
+def specialize_call(
+    user: Instruction, callee: Function, narrator: Narrator, cloner: Cloner | None = None
+) -> list[Function]:
     """Returns the specialization, if it is new."""
     name, module = name_for(callee, user.types), callee.module
     is_new = name not in module.globals
@@ -50,7 +52,7 @@ def _redirect(user: Instruction, callee: Function, narrator: Narrator) -> list[F
         narrator.tell("kept", Sentence("{:v} stays generic: {}.", callee, reason), user)
         return []
     if is_new:
-        cloner = Cloner()
+        cloner = cloner or Cloner()
         cloner.types.update(zip(callee.type.generics, user.types, strict=True))
         cloner.clone_function(callee, name)
         narrator.statistics["functions specialized"] += 1

@@ -63,7 +63,7 @@ class CloneWorkbench(ModelView):
         self.refresh()
 
     def on_click(self, key: Any) -> None:
-        if self.model.attempt:
+        if self.model.state.attempt:
             self._clicked = key
             self.refresh()
         elif isinstance(key, (Instruction, Block)):
@@ -76,14 +76,12 @@ class CloneWorkbench(ModelView):
 
     def draw(self) -> None:
         model = self.model
-        if model.attempt and model.playback:
-            self._draw_attempt(model.attempt, model.playback)
+        if model.state.attempt and model.playback:
+            self._draw_attempt(model.state.attempt, model.playback)
         else:
             marks = [Mark("tracked", item, "picked") for item in model.picked]
-            if model.target:
-                marks.append(
-                    Mark("point" if isinstance(model.target, Instruction) else "current", model.target, "place")
-                )
+            if target := model.state.target:
+                marks.append(Mark("point" if isinstance(target, Instruction) else "current", target, "place"))
             diagram = cfg(model.function, margin=LABEL_ROOM)
             advice = "Click rows or blocks to pick them. Then choose a place and press Clone, or try a preset."
             caption = (
@@ -95,7 +93,7 @@ class CloneWorkbench(ModelView):
                 [Pane(diagram, diagram.marks(marks))], caption + self.failure_html(), "", self.footer_html("● picked")
             )
         for name, box in self.hooks.items():
-            box.value = name not in model.hooks_off
+            box.value = name not in model.state.hooks_off
 
     def _draw_attempt(self, attempt: Attempt, playback: Playback) -> None:
         step, lit = playback.step, self._clicked or playback.step.at

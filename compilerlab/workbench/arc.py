@@ -1,5 +1,7 @@
 """A game of beating the optimizer. The checker judges every move."""
 
+from typing import NamedTuple
+
 from compilerlab.analysis.verifier import problems
 from compilerlab.checker.reports import Outcome, compare
 from compilerlab.errors import Error
@@ -9,9 +11,11 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.passes.pipeline import resolve
 from compilerlab.tracing import Narrator
+from compilerlab.workbench.calls import Workbench, parsing_code, undoable
 
 RIVALS = ("arc", "arc-plus")
 _MOVABLE = (op.RETAIN, op.RETAIN_RV, op.RELEASE, op.AUTORELEASE, op.AUTORELEASE_RV)
+_ATTACHED = (op.RETAIN_RV.name, op.CLAIM_RV.name)
 
 
 def _copy(function: Function) -> Function:
@@ -20,11 +24,27 @@ def _copy(function: Function) -> Function:
 
 def cost(function: Function) -> int:
     """The counting operations in the code, attached ones included. Fewer is better."""
-    attached = (op.RETAIN_RV.name, op.CLAIM_RV.name)
-    return sum(op.is_counting(i.opcode) + sum(b.tag in attached for b in i.bundles) for i in function.instructions())
+    calls = 0
+    for instruction in function.instructions():
+        if op.is_counting(instruction.opcode):
+            calls += 1
+        calls += len([bundle for bundle in instruction.bundles if bundle.tag in _ATTACHED])
+    return calls
 
 
-class ArcBench:
+def call_to_play(function: Function, block: str, index: int) -> Instruction:
+    call = function[block].at(index)
+    if call.opcode not in _MOVABLE:
+        raise Error(f"only retains, releases and autoreleases are in the game, and `{call!r}` is none")
+    return call
+
+
+class Judged(NamedTuple):
+    function: Function
+    outcome: Outcome
+
+
+class ArcBench(Workbench[Judged]):
     """The model behind the ARC workbench. An instruction is given by its block and its position there.
 
     >>> import compilerlab as cl
@@ -38,14 +58,21 @@ class ArcBench:
     """
 
     def __init__(self, function: Function) -> None:
-        self.original, self.function = _copy(function), _copy(function)
-        self._journal, self._checkpoints = self.function.record(), [0]
+        self.original = _copy(function)
         self.rivals: dict[str, tuple[int, Outcome]] = {}
         for name in RIVALS:
             resolve(name)[0].run(rival := _copy(function), Narrator())
             self.rivals[name] = cost(rival), compare(self.original, rival)
         self.best = cost(function)  # The lowest cost that the checker has passed.
-        self._judge()
+        super().__init__(self._judged(_copy(function)))
+
+    @property
+    def function(self) -> Function:
+        return self.state.function
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.state.outcome
 
     @property
     def score(self) -> int:
@@ -54,46 +81,35 @@ class ArcBench:
     def result(self) -> Function:
         return _copy(self.function)
 
+    @undoable
     def delete(self, block: str, index: int) -> None:
-        call = self._call(block, index)
+        function = self.result()
+        call = call_to_play(function, block, index)
         call.replace_uses(call.operands[0])
         call.erase()
-        self._moved()
+        self.state = self._judged(function)
 
+    @undoable
     def move(self, block: str, index: int, to_block: str, to_index: int) -> None:
         """Put a call in front of another instruction."""
-        call, place, start = self._call(block, index), self.function[to_block].at(to_index), self._journal.position
+        function = self.result()
+        call, place = call_to_play(function, block, index), function[to_block].at(to_index)
         if place is call:
             return
         call.replace_uses(call.operands[0])
         place.block.insert(call, place)
-        if found := problems(self.function):
-            self._journal.seek(start)
+        if found := problems(function):
             raise Error(f"it cannot go there: {found[0].message}")
-        self._moved()
+        self.state = self._judged(function)
 
-    def undo(self) -> None:
-        self._journal.seek(max((p for p in self._checkpoints if p < self._journal.position), default=0))
-        self._judge()
+    def _judged(self, function: Function) -> Judged:
+        outcome = compare(self.original, function)
+        if outcome.verdict == "ok":
+            self.best = min(self.best, cost(function))
+        return Judged(function, outcome)
 
-    def redo(self) -> None:
-        here = self._journal.position
-        self._journal.seek(min((position for position in self._checkpoints if position > here), default=here))
-        self._judge()
+    def _opening(self) -> str:
+        return f"cl.arc_workbench({parsing_code(self.original)})"
 
-    def _call(self, block: str, index: int) -> Instruction:
-        call = self.function[block].at(index)
-        if call.opcode not in _MOVABLE:
-            raise Error(f"only retains, releases and autoreleases are in the game, and `{call!r}` is none")
-        self._checkpoints = [position for position in self._checkpoints if position <= self._journal.position]
-        return call
-
-    def _moved(self) -> None:
-        self._checkpoints.append(self._journal.position)
-        self._judge()
-
-    def _judge(self) -> None:
-        self.outcome = Outcome("undecided", "the check was interrupted")
-        self.outcome = compare(self.original, self.result())
-        if self.outcome.verdict == "ok":
-            self.best = min(self.best, self.score)
+    def _result_text(self) -> str:
+        return str(self.function.module)

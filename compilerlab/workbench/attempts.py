@@ -1,11 +1,9 @@
-"""One run of a cloning job, under a cloner that narrates, obeys a learner's switches and judges the result."""
+"""One run of a cloning job, under a cloner that narrates and obeys a learner's switches."""
 
-from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Set
+from typing import Any, TypeVar
 
 from compilerlab.analysis.lifetimes import find_value
-from compilerlab.analysis.verifier import problems
-from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
@@ -13,35 +11,29 @@ from compilerlab.ir.parser import parse_constant, parse_type
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.types import Generic
 from compilerlab.ir.values import Argument, Value
-from compilerlab.runtime import Run
 from compilerlab.tracing import Sentence, TableBuilder, Trace
 
 C = TypeVar("C", bound=Cloner)
 
 HOOKS = ("remap_value", "remap_block", "remap_type", "remap_function", "remap_location", "post_process")
-_TRIAL_STEPS = 100_000
-
-
-class Settings(Protocol):
-    function: Function
-    cloner: type[Cloner]
-    hooks_off: set[str]
-    mappings: dict[str, str]
 
 
 class Attempt:
     """One run of a job. `source` is what is being copied, and `links` pairs each of its parts with the copy."""
 
-    def __init__(self, bench: Settings) -> None:
-        self.bench, self._fresh = bench, Cloner()
-        self.module = self._fresh.clone_module(bench.function.module)
-        self.source = bench.function
+    def __init__(
+        self, function: Function, cloner: type[Cloner], hooks_off: Set[str], mappings: Mapping[str, str]
+    ) -> None:
+        self._learners_cloner, self._hooks_off, self._mappings = cloner, hooks_off, mappings
+        self._fresh = Cloner()
+        self.module = self._fresh.clone_module(function.module)
+        self.source = function
         self.links: dict[Value | Block, Value | Block] = {}
-        self._originals: dict[Any, Any] = {
-            new: old for map in (self._fresh.values, self._fresh.blocks) for old, new in map.items()
-        }
-        self._ledger = TableBuilder("original", "copy")
-        self.watch(self.module[bench.function.name])
+        self.looked_up: set[str] = set()  # All that the hooks were asked about.
+        self.maps = TableBuilder("original", "copy")
+        self._originals: dict[Any, Any] = {new: old for old, new in self._fresh.values.items()}
+        self._originals |= {new: old for old, new in self._fresh.blocks.items()}
+        self.watch(self.module[function.name])
 
     def watch(self, target: Function) -> None:
         self.trace = Trace(target)
@@ -53,17 +45,21 @@ class Attempt:
 
     def cloner(self, base: type[C]) -> C:
         """The job's cloner, under the learner's, under one that narrates and obeys the switches."""
-        bases = (base,) if issubclass(base, self.bench.cloner) else (self.bench.cloner, base)
+        bases = (base,) if issubclass(base, self._learners_cloner) else (self._learners_cloner, base)
         hooks = {name: self._hook(name, type("Plain", bases, {})) for name in HOOKS}
         cloner: C = type("Watched", bases, hooks)()
         return cloner
 
     def _hook(self, name: str, plain: type[Cloner]) -> Callable[..., Any]:
         def hook(cloner: Cloner, original: Any, *rest: Any) -> Any:
-            result = original if name in self.bench.hooks_off else getattr(plain, name)(cloner, original, *rest)
+            is_on = name not in self._hooks_off
             if name == "post_process":
-                self._cloned(cloner, original, *rest)
-            elif name != "remap_location":
+                replacement = plain.post_process(cloner, original, *rest) if is_on else None
+                self._cloned(cloner, original, rest[0])
+                return replacement
+            result = getattr(plain, name)(cloner, original, *rest) if is_on else original
+            if name != "remap_location":
+                self.looked_up.add(spelling(original))
                 result = self._edited(original) or result
                 self._note(original, result)
             return result
@@ -72,7 +68,7 @@ class Attempt:
 
     def _edited(self, original: Any) -> Any:
         """What the learner has said that something must map to, if they have."""
-        text = self.bench.mappings.get(_spell(original))
+        text = self._mappings.get(spelling(original))
         if text is None:
             return None
         if isinstance(original, Block):
@@ -82,9 +78,11 @@ class Attempt:
         return find_value(self.trace.function, text) if text.startswith("%") else parse_constant(text, self.module)
 
     def _note(self, original: Any, copy: Any) -> None:
-        if copy != original and isinstance(original, (Instruction, Argument, Block, Generic, Function)):
-            kind = "block" if isinstance(original, Block) else "value" if isinstance(original, Value) else "type"
-            self._ledger.set(f"{kind} {_spell(original)}", f"`{_spell(copy)}`")
+        name = spelling(original)
+        if name in self._mappings:
+            self.maps.set(f"{_kind(original)} {name}", f"`{self._mappings[name]}` (forced)")
+        elif copy != original and isinstance(original, (Instruction, Argument, Block, Generic, Function)):
+            self.maps.set(f"{_kind(original)} {name}", f"`{spelling(copy)}`")
 
     def _cloned(self, cloner: Cloner, original: Instruction, clone: Instruction) -> None:
         self.links[self._originals.get(original, original)] = clone
@@ -94,31 +92,15 @@ class Attempt:
         if clone.name:
             self._note(original, clone)
         sentence = Sentence("`{}` is copied as `{}`.", BARE.instruction(original), BARE.instruction(clone))
-        self.trace.say(sentence, clone, table=self._ledger.snapshot())
-
-    def conclude(self) -> None:
-        self.trace.say(Sentence("{}", self._verdict()), table=self._ledger.snapshot())
-
-    def _verdict(self) -> str:
-        if found := [problem for function in self.module for problem in problems(function)]:
-            return f"The verifier objects: {found[0].message}."
-        function = self.bench.function
-        name = "main" if function.parameters and "main" in self.module else function.name
-        try:
-            before, after = (Run(module[name], max_steps=_TRIAL_STEPS) for module in (function.module, self.module))
-        except Error as error:
-            return f"It verifies. It could not be run: {error.message}."
-        if after.faults and [f.kind for f in after.faults] != [f.kind for f in before.faults]:
-            return f"It verifies, but running `@{name}` finds a fault: {after.faults[0].message}."
-        if (before.output, before.result) != (after.output, after.result):
-            return f"It verifies, but `@{name}` now gives {_outcome(after)} in place of {_outcome(before)}."
-        return f"It verifies, and one run of `@{name}` gives the same as before: {_outcome(after)}."
+        self.trace.say(sentence, clone, table=self.maps.snapshot())
 
 
-def _outcome(run: Run) -> str:
-    words = [*run.output.split()[:12], *([] if run.result is None else [f"returns {run.result}"])]
-    return f"“{' '.join(words)}”" if words else "no output"
-
-
-def _spell(item: Any) -> str:
+def spelling(item: Any) -> str:
+    """The name by which a learner maps a value, a block or a type."""
     return item.spelling if isinstance(item, Value) else str(item)
+
+
+def _kind(item: Any) -> str:
+    if isinstance(item, Block):
+        return "block"
+    return "value" if isinstance(item, Value) else "type"

@@ -1,13 +1,14 @@
 """A function that a learner builds by hand.
 
 Its state is its text, and each edit makes a new text. That is what lets the text and the diagram both be
-edited, keeps comments and even lines that do not parse, and makes undo a list. A half-built function is
-normal, so nothing here verifies: `problems` says what is still wrong.
+edited, and keeps comments and even lines that do not parse. A half-built function is normal, so no edit
+verifies: `problems` says what is still wrong.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from compilerlab.analysis.catalogue import ANALYSES
 from compilerlab.analysis.lifetimes import Lifetime, find_value
@@ -21,15 +22,24 @@ from compilerlab.ir.parser import parse_type
 from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.types import BOOL, INT, VOID, Parameter, Type
 from compilerlab.ir.values import Argument, Literal, Value, literal
+from compilerlab.runtime import Run
 from compilerlab.tracing import Step, Trace
+from compilerlab.workbench.calls import Workbench, parsing_code, undoable
 from compilerlab.workbench.listing import Listing, context_of
 from compilerlab.workbench.recipe import builder_code
 
 EMPTY = "func @f(%c: i1, %n: i64) {\nentry:\n}\n"
 TERMINATORS = {"br": 1, "cond_br": 2, "switch": None, "ret": 0, "unreachable": 0}  # The most edges of each.
+_MOST_STEPS = 100_000  # A loop that does not end yet is a normal thing to have built.
 
 
-class CfgBench:
+class Draft(NamedTuple):
+    text: str
+    function: Function  # From the latest text that parsed.
+    error: Error | None = None  # Why this text does not.
+
+
+class CfgBench(Workbench[Draft]):
     """The model behind the CFG workbench. Blocks are given by name, and instructions by block and position.
 
     >>> bench = CfgBench()
@@ -43,12 +53,21 @@ class CfgBench:
 
     def __init__(self, function: Function | None = None) -> None:
         self._context = context_of(function) if function else ""
-        self._texts, self._position = [f"{function}\n" if function else EMPTY], 0
-        self._load()
+        self._argument = parsing_code(function) if function else ""
+        text = f"{function}\n" if function else EMPTY
+        super().__init__(Draft(text, Listing(text, self._context).function))
 
     @property
     def text(self) -> str:
-        return self._texts[self._position]
+        return self.state.text
+
+    @property
+    def function(self) -> Function:
+        return self.state.function
+
+    @property
+    def error(self) -> Error | None:
+        return self.state.error
 
     def result(self) -> Function:
         """A copy of the function, to run, optimize or save."""
@@ -57,12 +76,22 @@ class CfgBench:
     def problems(self) -> list[Problem]:
         return problems(self.function)
 
+    def run(self, *arguments: object) -> Run:
+        """Run the function, once it is well formed."""
+        function = self.result()
+        if found := problems(function):
+            raise Error(f"it cannot run yet: {found[0].message}")
+        return Run(function, arguments or None, max_steps=_MOST_STEPS)
+
     def code(self) -> str:
         """Python that builds this function."""
         return builder_code(self.result())
 
     def findings(self, analysis: str) -> Step:
         """The last step of an analysis, or for a value such as "%x", of its lifetime. It holds all that was found."""
+        for instruction in self.function.instructions():
+            if instruction.successors and instruction.next:
+                raise Error(f"`{instruction.block}` has a branch in its middle, so it is not clear what its edges are")
         trace = Trace(self.function)
         if analysis.startswith("%"):
             Lifetime(find_value(self.function, analysis)).frontier(narrator=trace)
@@ -74,28 +103,15 @@ class CfgBench:
 
     # The text
 
+    @undoable
     def set_text(self, text: str) -> None:
         """Text that does not parse is kept, with `error` saying why. The diagram stays as it last was."""
-        if text != self.text:
-            self._texts[self._position + 1 :] = [text]
-            self.redo()
-
-    def undo(self) -> None:
-        self._position = max(self._position - 1, 0)
-        self._load()
-
-    def redo(self) -> None:
-        self._position = min(self._position + 1, len(self._texts) - 1)
-        self._load()
-
-    def _load(self) -> None:
-        self.error: Error | None = None
-        for text in reversed(self._texts[: self._position + 1]):
-            try:
-                self.function = Listing(text, self._context).function
-                return
-            except Error as error:
-                self.error = self.error or error
+        if text == self.text:
+            return
+        try:
+            self.state = Draft(text, Listing(text, self._context).function)
+        except Error as error:
+            self.state = Draft(text, self.function, error)
 
     @contextmanager
     def _editing(self) -> Iterator[tuple[Function, dict[Instruction | Block, str]]]:
@@ -104,18 +120,29 @@ class CfgBench:
             raise Error("the text does not parse; mend it or undo it first, so that none of it is lost")
         listing, typed = Listing(self.text, self._context), dict[Instruction | Block, str]()
         yield listing.function, typed
-        self.set_text(Listing(listing.reprinted(typed), self._context).text)
+        text = listing.reprinted(typed)
+        if text != self.text:
+            self.state = Draft(text, Listing(text, self._context).function)
+
+    def _opening(self) -> str:
+        return f"cl.cfg_workbench({self._argument})"
+
+    def _result_text(self) -> str:
+        return f"{self.text}\n{self._context}".strip() + "\n"
 
     # Blocks and edges
 
+    @undoable
     def add_block(self, name: str = "") -> None:
         with self._editing() as (function, _):
             function.add_block(_fresh(function, name) if name else "block")
 
+    @undoable
     def rename_block(self, block: str, name: str) -> None:
         with self._editing() as (function, _):
             function[block].update(name=_fresh(function, name))
 
+    @undoable
     def delete_block(self, block: str) -> None:
         """The edges into it go too, and any use of its values becomes `undef`."""
         with self._editing() as (function, _):
@@ -128,6 +155,7 @@ class CfgBench:
                 value.replace_uses(literal("undef", value.type))
             doomed.erase()
 
+    @undoable
     def connect(self, source: str, target: str) -> None:
         """Add an edge. A block gets a `br` for its first, a `cond_br` for its second, and then a `switch`."""
         with self._editing() as (function, _):
@@ -138,15 +166,18 @@ class CfgBench:
                 kind = {1: "br", 2: "cond_br"}.get(len(edges), "switch")
             _terminate(block, kind, edges)
 
+    @undoable
     def disconnect(self, source: str, target: str) -> None:
         with self._editing() as (function, _):
             branch, index = _edge(function, source, target)
             _keep_edges(branch, [n for n in range(len(branch.successors)) if n != index])
 
+    @undoable
     def split_edge(self, source: str, target: str) -> None:
         with self._editing() as (function, _):
             split_edge(*_edge(function, source, target), f"{source}.{target}")
 
+    @undoable
     def set_terminator(self, block: str, kind: str) -> None:
         """It keeps as many of the old one's edges as it can have."""
         if kind not in TERMINATORS:
@@ -155,6 +186,7 @@ class CfgBench:
             old = function[block].terminator
             _terminate(function[block], kind, list(old.successors if old else ())[: TERMINATORS[kind]])
 
+    @undoable
     def add_argument(self, block: str, text: str) -> None:
         """`text` is such as "%i: i64". The entry block's arguments are the function's parameters."""
         name, _, written = text.partition(":")
@@ -165,8 +197,22 @@ class CfgBench:
             if argument.is_parameter:
                 function.type = replace(function.type, parameters=(*function.type.parameters, Parameter(argument.type)))
 
+    @undoable
+    def set_result(self, type: str) -> None:
+        """Say what the function returns, such as "i64", or "void" for nothing. Each `ret` is made to suit it."""
+        if not type.strip():
+            raise Error("type the result's type first, such as `i64`, or `void` for none")
+        with self._editing() as (function, _):
+            result = parse_type(type.strip())
+            function.type = replace(function.type, result=result)
+            for block in function.blocks:
+                ret = block.terminator
+                if ret and ret.opcode is op.RET and not (ret.operands and ret.operands[0].type == result):
+                    ret.update(operands=() if result == VOID else (_value_of(block, result),))
+
     # Instructions
 
+    @undoable
     def add_instruction(self, block: str, text: str, index: int | None = None) -> None:
         """Add a line of IR at a position, or else as late as it can go."""
         with self._editing() as (function, typed):
@@ -176,10 +222,12 @@ class CfgBench:
             else:
                 typed[function[block]] = _line(text)
 
+    @undoable
     def edit_instruction(self, block: str, index: int, text: str) -> None:
         with self._editing() as (function, typed):
             typed[function[block].at(index)] = _line(text)
 
+    @undoable
     def move_instruction(self, block: str, index: int, to_block: str, to_index: int) -> None:
         """Afterwards it is at `to_index`, or last if the block is shorter than that."""
         with self._editing() as (function, _):
@@ -187,6 +235,7 @@ class CfgBench:
             later = [other for other in function[to_block].instructions if other is not moved][max(to_index, 0) :]
             function[to_block].insert(moved, next(iter(later), None))
 
+    @undoable
     def delete_instruction(self, block: str, index: int) -> None:
         """Any use of its result becomes `undef`."""
         with self._editing() as (function, _):

@@ -4,24 +4,41 @@ Each attempt starts from a fresh copy of the module, so switching a hook off or 
 runs the same job again.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from compilerlab.analysis.loops import natural_loops
 from compilerlab.errors import Error, suggestion
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner
-from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_generic
 from compilerlab.passes.duplicate import PeelingCloner, duplicate_blocks
 from compilerlab.passes.inline import InlineCloner, inline_call, obstacle
-from compilerlab.passes.specialize import name_for
-from compilerlab.tracing import Sentence
-from compilerlab.workbench.attempts import HOOKS, Attempt
+from compilerlab.passes.specialize import specialize_call
+from compilerlab.tracing import Narrator, Sentence
+from compilerlab.workbench.attempts import HOOKS, Attempt, spelling
+from compilerlab.workbench.calls import Workbench, parsing_code, undoable
+from compilerlab.workbench.judging import judgement
 from compilerlab.workbench.playback import Playback
 
+Job = Callable[[Attempt], None]
 
-class CloneBench:
+
+class Setup(NamedTuple):
+    """What the learner has chosen, and what came of it."""
+
+    picked: tuple[Instruction | Block, ...] = ()
+    target: Instruction | Block | None = None
+    hooks_off: frozenset[str] = frozenset()
+    mappings: Mapping[str, str] = {}
+    job: Job | None = None
+    attempt: Attempt | None = None
+    playback: Playback | None = None
+
+
+class CloneBench(Workbench[Setup]):
     """The model behind the clone workbench.
 
     >>> import compilerlab as cl
@@ -35,33 +52,45 @@ class CloneBench:
         if not isinstance(cloner, type) or not issubclass(cloner, Cloner):
             raise Error("`cloner` must be a subclass of `compilerlab.ir.Cloner`, not an instance or a function")
         self.function, self.cloner = Cloner().clone_module(function.module)[function.name], cloner
-        self.reset()
+        super().__init__(Setup())
 
-    def reset(self) -> None:
-        self.picked: list[Instruction | Block] = []
-        self.target: Instruction | Block | None = None
-        self.hooks_off: set[str] = set()
-        self.mappings: dict[str, str] = {}
-        self.attempt: Attempt | None = None
-        self.playback: Playback | None = None
-        self._job: Callable[[Attempt], None] | None = None
+    @property
+    def picked(self) -> list[Instruction | Block]:
+        return list(self.state.picked)
 
+    @property
+    def mappings(self) -> Mapping[str, str]:
+        return self.state.mappings
+
+    @property
+    def playback(self) -> Playback | None:
+        return self.state.playback
+
+    @undoable
     def pick(self, block: str, index: int | None = None) -> None:
         """Pick a block, or the instruction at a position in it. Picking it again puts it back."""
         item = self._find(block, index)
-        kept = [other for other in self.picked if other is not item and type(other) is type(item)]
-        self.picked = kept if item in self.picked else [*kept, item]
+        picked = [other for other in self.picked if other is not item and type(other) is type(item)]
+        if item not in self.picked:
+            picked.append(item)
+        self.state = self.state._replace(picked=tuple(picked))
 
+    @undoable
     def place(self, block: str, index: int | None = None) -> None:
         """Instructions go in front of this place. Blocks take over this block's edges into their originals."""
-        self.target = self._find(block, index)
+        self.state = self.state._replace(target=self._find(block, index))
 
+    @undoable
     def clone(self) -> None:
         """Copy what was picked to the place."""
-        if not self.picked or not self.target:
+        self._clone(self.state)
+
+    def _clone(self, setup: Setup) -> None:
+        target = setup.target
+        if not setup.picked or not target:
             raise Error("pick some instructions or blocks, and then a place for the copies")
-        blocks, target = [block for block in self.function.blocks if block in self.picked], self.target
-        rows = [instruction for instruction in self.function.instructions() if instruction in self.picked]
+        blocks = [block for block in self.function.blocks if block in setup.picked]
+        rows = [instruction for instruction in self.function.instructions() if instruction in setup.picked]
         home = target.block if isinstance(target, Instruction) else target
 
         def job(attempt: Attempt) -> None:
@@ -72,15 +101,16 @@ class CloneBench:
             for row in rows:
                 cloner.clone_instruction(attempt.own(row), before.block, before)
 
-        self._start(job)
+        self.state = self._attempted(setup._replace(job=job))
 
     # Presets. Each works on what was picked, if that suits it, and otherwise on the first thing that does.
 
+    @undoable
     def duplicate(self) -> None:
         row = self._choose("instruction to duplicate", lambda i: not i.is_terminator)
-        self.picked, self.target = [row], row.next
-        self.clone()
+        self._clone(self.state._replace(picked=(row,), target=row.next))
 
+    @undoable
     def peel(self) -> None:
         loops = sorted(natural_loops(self.function), key=lambda loop: loop.header not in self.picked)
         if not loops:
@@ -94,8 +124,9 @@ class CloneBench:
             outside = [attempt.own(source) for source in header.predecessors if source not in body]
             duplicate_blocks(blocks, outside, cloner, attempt.trace)
 
-        self._start(job)
+        self.state = self._attempted(self.state._replace(job=job))
 
+    @undoable
     def inline(self) -> None:
         call = self._choose("call of a function with a body", lambda i: i.opcode in op.CALLS and bool(_callee(i)))
         callee = _callee(call)
@@ -107,38 +138,55 @@ class CloneBench:
             attempt.source = callee
             inline_call(attempt.own(call), attempt.cloner(InlineCloner), attempt.trace)
 
-        self._start(job)
+        self.state = self._attempted(self.state._replace(job=job))
 
+    @undoable
     def specialize(self) -> None:
         def is_concrete(i: Instruction) -> bool:
             return i.opcode in op.APPLICATIONS and bool(_callee(i) and i.types) and not any(map(is_generic, i.types))
 
         call = self._choose("call of a generic function", is_concrete)
-        generic = _callee(call)
-        assert generic
+        generic = self.function.module[call.operands[0].name]
 
         def job(attempt: Attempt) -> None:
-            attempt.source, cloner, user = generic, attempt.cloner(Cloner), attempt.own(call)
-            cloner.types.update(zip(generic.type.generics, call.types, strict=True))
-            special = attempt.module.add(cloner.declare(attempt.own(generic), name_for(generic, call.types)))
-            attempt.watch(special)
-            cloner.clone_blocks(attempt.own(generic).blocks, special)
-            user.update(operands=(special, *user.arguments), types=())
+            class Following(Cloner):
+                """The copies go into a new function, so that is the one to watch."""
 
-        self._start(job)
+                def clone_blocks(
+                    self, originals: Iterable[Block], into: Function, before: Block | None = None
+                ) -> list[Block]:
+                    attempt.source = generic
+                    attempt.watch(into)
+                    return super().clone_blocks(originals, into, before)
+
+            if not specialize_call(attempt.own(call), attempt.own(generic), Narrator(), attempt.cloner(Following)):
+                raise Error(f"there is nothing to copy: the name of that version of {generic.spelling} is taken")
+
+        self.state = self._attempted(self.state._replace(job=job))
 
     # Tampering
 
+    @undoable
     def set_hook(self, name: str, on: bool) -> None:
         """A hook that is off hands back what it is given."""
         if name not in HOOKS:
             raise Error(f"there is no hook `{name}`{suggestion(name, list(HOOKS))}")
-        self._again(self.hooks_off - {name} if on else self.hooks_off | {name}, self.mappings)
+        off = self.state.hooks_off - {name} if on else self.state.hooks_off | {name}
+        self.state = self._attempted(self.state._replace(hooks_off=off), step=-1)
 
+    @undoable
     def remap(self, original: str, copy: str = "") -> None:
         """Force a mapping, such as "%x" to "7", "loop" to "done" or "$T" to "i1". With no `copy`, stop forcing it."""
-        mappings = {key: to for key, to in (self.mappings | {original.strip(): copy.strip()}).items() if to}
-        self._again(self.hooks_off, mappings)
+        original, copy = original.strip(), copy.strip()
+        if original not in (names := _names_in(self.function.module)):
+            raise Error(f"there is no value, block or type `{original}`{suggestion(original, sorted(names))}")
+        mappings = {key: to for key, to in self.mappings.items() if key != original}
+        if copy:
+            mappings[original] = copy
+        setup = self._attempted(self.state._replace(mappings=mappings), step=-1)
+        if copy and setup.attempt and original not in setup.attempt.looked_up:
+            raise Error(f"nothing that is being copied refers to `{original}`, so mapping it would change nothing")
+        self.state = setup
 
     def next(self) -> None:
         self._playing().next()
@@ -150,7 +198,7 @@ class CloneBench:
         self._playing().go_to(index)
 
     def verdict(self) -> str:
-        """What the verifier and the interpreter say of the result."""
+        """What the verifier and the checker say of the result."""
         return self._playing().trace.steps[-1].text
 
     def result(self) -> Function:
@@ -158,28 +206,35 @@ class CloneBench:
         self.go_to(-1)
         return self._playing().trace.function
 
-    def _again(self, hooks_off: set[str], mappings: dict[str, str]) -> None:
-        before = self.hooks_off, self.mappings
-        self.hooks_off, self.mappings = hooks_off, mappings
+    def _attempted(self, setup: Setup, step: int = 0) -> Setup:
+        """Run the job, if there is one yet, and go to a step of it."""
+        if not setup.job:
+            return setup
+        attempt = Attempt(self.function, self.cloner, setup.hooks_off, setup.mappings)
         try:
-            if self._job:
-                self._start(self._job)
-                self.go_to(-1)
-        except BaseException:  # An interrupt, too.
-            self.hooks_off, self.mappings = before
-            raise
-
-    def _start(self, job: Callable[[Attempt], None]) -> None:
-        attempt = Attempt(self)
-        try:
-            job(attempt)
+            setup.job(attempt)
         except Error as error:
-            if not self.hooks_off:
+            if not setup.hooks_off:
                 raise
-            attempt.trace.say(Sentence("With those hooks off, the job cannot be finished: {}.", error.message))
+            ending = f"With those hooks off, the job cannot be finished: {error.message}."
         else:
-            attempt.conclude()
-        self._job, self.attempt, self.playback = job, attempt, Playback(attempt.trace)
+            ending = judgement(self.function, attempt.module[self.function.name])
+        attempt.trace.say(Sentence("{}", ending), table=attempt.maps.snapshot())
+        playback = Playback(attempt.trace)
+        playback.go_to(step)
+        return setup._replace(attempt=attempt, playback=playback)
+
+    def _opening(self) -> str:
+        cloner = "" if self.cloner is Cloner else f", {self.cloner.__name__}"
+        return f"cl.clone_workbench({parsing_code(self.function)}{cloner})"
+
+    def _result_text(self) -> str:
+        if not self.playback:
+            return str(self.function.module)
+        step = self.playback.index
+        text = str(self.result().module)
+        self.go_to(step)
+        return text
 
     def _playing(self) -> Playback:
         if not self.playback:
@@ -194,6 +249,19 @@ class CloneBench:
         if not rows:
             raise Error(f"{self.function.spelling} has no {what}")
         return rows[0]
+
+
+def _names_in(module: Module) -> set[str]:
+    """Those of all that a hook could be asked about."""
+    things: list[object] = []
+    for function in module:
+        things += [function, *function.type.generics]
+        for block in function.blocks:
+            things += [block, *block.arguments, *(argument.type for argument in block.arguments)]
+        for instruction in function.instructions():
+            things += [instruction, instruction.type, *instruction.types, *instruction.operands]
+            things += [value for edge in instruction.successors for value in edge.arguments]
+    return {spelling(thing) for thing in things}
 
 
 def _callee(call: Instruction) -> Function | None:

@@ -52,7 +52,8 @@ class Listing:
                 for block in value.blocks:
                     yield block, FULL.label(block)
                     yield from ((i, f"  {typed.get(i) or FULL.instruction(i)}") for i in block.instructions)
-                    yield from [(None, f"  {typed[block]}")] if block in typed else []
+                    if block in typed:
+                        yield None, f"  {typed[block]}"
                 yield None, "}"
 
 

@@ -29,7 +29,16 @@ class Pipeline:
         self.stages[0] = Cloner().clone_module(self.stages[0])
         self.names = [function.name for function in self.stages[-1]]
         self.index = 0
-        self.name = code.name if isinstance(code, Function) else "main" if "main" in self.names else self.names[0]
+        self.name = code.name if isinstance(code, Function) else self._most_telling()
+
+    def changed(self) -> list[str]:
+        """The functions that the passes changed or made."""
+        originals = {function.name: str(function) for function in self.stages[0]}
+        return [function.name for function in self.stages[-1] if str(function) != originals.get(function.name)]
+
+    def _most_telling(self) -> str:
+        names = self.changed() or self.names
+        return "main" if "main" in names else names[0]
 
     def select(self, index: int) -> None:
         """Look at one pass, counting from 0."""

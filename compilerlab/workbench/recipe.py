@@ -61,13 +61,12 @@ class _Recipe:
                 f"b = Builder(module[{function.name!r}].entry)",
                 "b.block.terminator.erase()",
             ]
-        result = [f"returns={str(plain.result)!r}"] * (plain.result != VOID)
-        arguments = [
-            repr(function.name),
-            *[f"cl.parse({context!r})"] * bool(context),
-            *_keywords({**parameters}),
-            *result,
-        ]
+        arguments = [repr(function.name)]
+        if context:
+            arguments.append(f"cl.parse({context!r})")
+        arguments += _keywords({**parameters})
+        if plain.result != VOID:
+            arguments.append(f"returns={str(plain.result)!r}")
         return [f"b = Builder.function({', '.join(arguments)})"]
 
     def variable(self, item: Value | Block) -> str:
@@ -94,9 +93,12 @@ class _Recipe:
         parts = [repr(".".join(filter(None, [i.opcode.name, i.variant]))), *map(self.operand, i.operands)]
         if i.successors and not passes_itself:
             parts.append(f"to=[{', '.join(map(self.edge, i.successors))}]")
-        parts += [f"name={i.name!r}"] * (i.type != VOID)
-        parts += [f"type={str(i.type)!r}"] * (i.type != (i.implied_type() or VOID))
-        parts += [f"types={[str(type) for type in i.types]}"] * bool(i.types)
+        if i.type != VOID:
+            parts.append(f"name={i.name!r}")
+        if i.type != (i.implied_type() or VOID):
+            parts.append(f"type={str(i.type)!r}")
+        if i.types:
+            parts.append(f"types={[str(type) for type in i.types]}")
         if i.bundles:
             bundles = (
                 f"Bundle({tag!r}, ({''.join(f'{self.operand(v)},' for v in values)}))" for tag, values in i.bundles
@@ -104,8 +106,11 @@ class _Recipe:
             parts.append(f"bundles=[{', '.join(bundles)}]")
         attrs: dict[str, object] = {key: value for key, value in i.attrs.items() if key != "variant"}
         is_late = passes_itself or not _RESERVED.isdisjoint(attrs)
-        line = f"b.emit({', '.join(parts + _keywords(attrs) * (not is_late))})"
-        line = f"{self.variable(i)} = {line}" if i.name or is_late else line
+        if not is_late:
+            parts += _keywords(attrs)
+        line = f"b.emit({', '.join(parts)})"
+        if i.name or is_late:
+            line = f"{self.variable(i)} = {line}"
         if is_late and attrs:
             line += f"\n{self.names[i]}.set({', '.join(_keywords(attrs))})"
         if passes_itself:

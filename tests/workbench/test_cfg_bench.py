@@ -55,6 +55,25 @@ def test_nothing_typed_is_lost():
     assert bench.text == broken
 
 
+def test_a_branch_in_the_middle_of_a_block_stops_an_overlay_with_its_cause():
+    bench = CfgBench(cl.parse("func @f(%c: i1) {\nbr loop\nloop:\nbr loop\ndone:\nret\n}")["f"])
+    bench.add_instruction("loop", "cond_br %c -> loop, done")
+    assert "`loop` has a branch in its middle" in error_of(bench.findings, "post-dominators")
+    bench.delete_instruction("loop", 1)
+    assert {str(row.subject) for row in bench.findings("post-dominators").table().rows} == {"entry", "loop", "done"}
+
+
+def test_a_result_type_changes_each_ret_and_the_function_runs():
+    bench = CfgBench()
+    assert "it cannot run yet: block `entry` must end" in error_of(bench.run, True, 4)
+    bench.add_instruction("entry", "%m = mul %n, %n")
+    bench.set_terminator("entry", "ret")
+    bench.set_result("i64")
+    assert bench.run(True, 4).result == 16
+    bench.set_result("void")
+    assert bench.problems() == []
+
+
 def test_the_result_is_an_ordinary_function(tmp_path):
     bench = CfgBench(cl.load(PLAYLIST)["last"])
     bench.add_instruction("entry", "call @llvm.objc.clang.arc.noop.use()", 0)

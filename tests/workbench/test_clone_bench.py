@@ -52,6 +52,28 @@ def test_an_edited_mapping_reaches_the_interpreter():
     assert bench.mappings == {"%i": "10"}
 
 
+def test_a_mapping_that_could_do_nothing_is_refused():
+    bench = bench_for("peel")
+    assert "no value, block or type `%nxt`; did you mean `%next`" in error_of(bench.remap, "%nxt", "1")
+    assert "nothing that is being copied refers to `entry`" in error_of(bench.remap, "entry", "done")
+    assert bench.mappings == {}
+
+
+def test_a_forced_block_shows_in_its_row():
+    bench = bench_for("peel")
+    bench.remap("loop", "done")
+    assert {row.subject: row.cells for row in bench.playback.table().rows}["block loop"] == ("`done` (forced)",)
+
+
+@pytest.mark.parametrize("block", ["yes", "no"])
+def test_a_copy_that_one_run_misses_is_still_judged(block):
+    text = "declare @g()\nfunc @f(%c: i1) {\ncond_br %c -> yes, no\nyes:\ncall @g()\nret\nno:\ncall @g()\nret\n}"
+    bench = CloneBench(cl.parse(text)["f"])
+    bench.pick(block, 0)
+    bench.duplicate()
+    assert "the checker finds a counterexample" in bench.verdict()
+
+
 def test_a_learners_cloner_is_used():
     class Tens(Cloner):
         def remap_value(self, value: Value) -> Value:
