@@ -1,6 +1,6 @@
 """Runs passes in order, on a copy of a module, so that the original is never changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
@@ -18,10 +18,21 @@ PASSES = ("arc", "arc-plus", "mem2reg", "simplify-cfg", "dce", "inline", "specia
 # Names with commas between them, a Python function, or a list of either.
 Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
 
+Rewrite = Callable[[Function, Narrator], object]
+
 
 class Pass(NamedTuple):
     name: str
-    run: Callable[[Function, Narrator], object]
+    run: Rewrite
+    # For a pass that follows the call graph: the functions in its own order, each with the rewrite for it.
+    over_module: Callable[[Module], Iterable[tuple[Function, Rewrite]]] | None = None
+
+    def turns(self, module: Module) -> Iterator[tuple[Function, Rewrite]]:
+        if self.over_module is None:
+            yield from ((function, self.run) for function in module)
+            return
+        for function, rewrite in self.over_module(module):
+            yield function, self.run if "optnone" in function.attrs else rewrite
 
 
 def resolve(passes: Passes) -> list[Pass]:
@@ -46,7 +57,8 @@ def _named(name: str) -> Pass:
         raise Error(f"there is no pass `{name}`{hint}")
 
     identifier = name.replace("-", "_")
-    rewrite = getattr(import_module(f"compilerlab.passes.{identifier}"), identifier)
+    source = import_module(f"compilerlab.passes.{identifier}")
+    rewrite = getattr(source, identifier)
 
     def run(function: Function, narrator: Narrator) -> None:
         if "optnone" not in function.attrs or name == "arc":
@@ -54,7 +66,7 @@ def _named(name: str) -> Pass:
         else:
             narrator.say(Sentence("{:v} is marked `optnone`, as at -O0, so it is left alone.", function))
 
-    return Pass(name, run)
+    return Pass(name, run, getattr(source, "over_module", None))
 
 
 def _custom(callback: Callable[..., object]) -> Pass:
@@ -65,8 +77,8 @@ def _custom(callback: Callable[..., object]) -> Pass:
 def run_passes(module: Module, passes: list[Pass], narrator_for: Callable[[Function], Narrator]) -> None:
     """Run each pass over the whole module before the next begins, in place."""
     for one in passes:
-        for function in module:
-            one.run(function, narrator_for(function))
+        for function, rewrite in one.turns(module):
+            rewrite(function, narrator_for(function))
 
 
 def trace_passes(original: Function, passes: list[Pass]) -> Trace:
@@ -81,8 +93,8 @@ def trace_passes(original: Function, passes: list[Pass]) -> Trace:
         trace.prefix = f"{one.name}: " if len(passes) > 1 else ""
         trace.begin(one.name)
         # One function's result can depend on another's, through the globals that they share.
-        for other in function.module if one.name in PASSES else [function]:
-            one.run(other, trace if other is function else Narrator())
+        for other, rewrite in one.turns(function.module) if one.name in PASSES else [(function, one.run)]:
+            rewrite(other, trace if other is function else Narrator())
             if other is function and one is passes[-1]:
                 break
     trace.prefix = ""
