@@ -1,158 +1,135 @@
-"""Whether an object could die inside a region, and whether anything would then miss it."""
+"""Could an object be missed, if a region no longer held a reference to it?
 
-from functools import cache
+Only if both of these happen, in this order:
 
-from compilerlab.analysis.calls import reachable_from
-from compilerlab.analysis.dominators import Dominators
-from compilerlab.analysis.orders import postorder
-from compilerlab.analysis.uses import is_a, is_parameter
+1. A **threat**: an instruction that may release something, while no other reference protects the object.
+2. A **need**: an instruction that may touch the object or something that it owns, or a precise release.
+"""
+
+from collections import deque
+
 from compilerlab.ir import opcodes as op
-from compilerlab.ir.effects import writes
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.opcodes import Kind
-from compilerlab.ir.results import callee_signature
 from compilerlab.ir.types import Integer, Unit
-from compilerlab.ir.values import Argument, Global, Value, is_constant
-from compilerlab.passes.arc.kinds import kind_of
+from compilerlab.ir.values import Global, Value, is_constant
 from compilerlab.passes.arc.roots import operand_root, root_of
-from compilerlab.passes.arc.weak import WEAK_CALLS
-from compilerlab.passes.arc_plus.debts import Debts, choices
-from compilerlab.passes.arc_plus.regions import Region, following
-from compilerlab.tracing import Sentence
-
-_NEARBY = 50
-
-
-def _is_opaque(instruction: Instruction) -> bool:
-    """LLVM also counts the weak calls and `pool_push`, though none of them can run a deinit."""
-    is_mild = instruction.opcode in WEAK_CALLS or instruction.opcode is op.POOL_PUSH
-    return kind_of(instruction) is Kind.OPAQUE and not is_mild and bool(writes(instruction))
-
-
-def _known_callee(call: Instruction) -> Function | None:
-    callee = call.operands[0] if call.opcode in op.CALLS else None
-    return callee if isinstance(callee, Function) and callee.blocks and "replaceable" not in callee.attrs else None
+from compilerlab.passes.arc_plus import events
+from compilerlab.passes.arc_plus.callees import Callees
+from compilerlab.passes.arc_plus.calls import conventions, defined_callee
+from compilerlab.passes.arc_plus.debts import Debts, Owed, minus_one
+from compilerlab.passes.arc_plus.origins import Origins, is_lasting
+from compilerlab.passes.arc_plus.regions import Region, following, just_before
 
 
 class Dangers:
-    def __init__(self, function: Function) -> None:
-        self.debts, self._tree = Debts(function), Dominators(function)
-        self._is_harmless, self._keepers = cache(self._never_releases), cache(self._find_keepers)
+    """The dangers to one object in one region."""
 
-    def may_release(self, instruction: Instruction) -> bool:
-        """Whether it could make some object die, or autorelease one."""
-        if instruction.opcode is op.RELEASE:
-            return not self.debts.after[instruction].get(operand_root(instruction))
-        callee = _known_callee(instruction)
-        return _is_opaque(instruction) and not (callee and self._is_harmless(callee))
+    def __init__(self, root: Value, region: Region, debts: Debts, origins: Origins, callees: Callees) -> None:
+        self.root, self.region = root, region
+        self.debts, self.origins, self.callees = debts, origins, callees
 
-    def _never_releases(self, callee: Function) -> bool:
-        body = (instruction for function in reachable_from(callee) for instruction in function.instructions())
-        return not any((_is_opaque(i) and not _known_callee(i)) or "runtime" in i.opcode.traits for i in body)
+    def judge(self) -> events.Obstacle | events.Defence:
+        """The first threat that has a need after it, or else why there is none."""
+        threats = list(filter(self._is_threat, self.region.inside))
+        if not threats:
+            if any(map(self.callees.may_release, self.region.inside)):
+                return events.OwnedAnyway()
+            return events.NothingReleases()
+        inside, seen = set(self.region.inside), set[Instruction]()
+        for threat in threats:
+            if self._needs_throughout(threat):
+                return events.NeededDuring(threat)
+            pending = deque(following(threat))
+            while pending:
+                later = pending.popleft()
+                if later in seen:
+                    continue
+                seen.add(later)
+                if later not in inside:  # It is one of the region's releases.
+                    if "imprecise" not in later.attrs:
+                        return events.PreciseRelease(threat, later)
+                elif through := self._needed_through(later):
+                    return events.NeededAfter(threat, later, through)
+                else:
+                    pending += following(later)
+        return events.NotNeeded()
 
-    def objection(self, root: Value, region: Region) -> Sentence | None:
-        """Why the object needs the reference that the region holds, if it does."""
-        inside, seen = set(region.inside), set[Instruction]()
-        for danger in (instruction for instruction in region.inside if self._threatens(instruction, root)):
-            if self._borrows_throughout(danger) and self._could_need(danger, root):
-                return Sentence("{:at} may release {:v}, and needs it for as long as it runs", danger, root)
-            queue = following(danger)
-            for later in queue:
-                if later in inside and self._could_need(later, root):
-                    return Sentence("{:at} may release {:v}, and {:at} may need it afterwards", danger, root, later)
-                if later not in inside and "imprecise" not in later.attrs:
-                    return Sentence(
-                        "{:at} may release {:v}, which must live until the precise {:at}", danger, root, later
-                    )
-                if later in inside and later not in seen:
-                    seen.add(later)
-                    queue += following(later)
+    def _is_threat(self, instruction: Instruction) -> bool:
+        if not self.callees.may_release(instruction):
+            return False
+        owned = minus_one(self.debts.during[instruction], self.root)  # All but the region's own reference.
+        if instruction.opcode is op.RELEASE and operand_root(instruction) in owned:
+            return False  # It is not the last release of its object, so nothing dies.
+        return not self._is_protected(self.root, owned)
+
+    def _is_protected(self, root: Value, owned: Owed) -> bool:
+        """Whether the object cannot die while the function owns these references."""
+        if root in owned or is_lasting(root):
+            return True
+        sources = self.origins.sources(root)
+        return sources is not None and all(source in owned or is_lasting(source) for source in sources)
+
+    def _needs_throughout(self, threat: Instruction) -> bool:
+        """Whether a threat could free the object and then miss it itself."""
+        if threat.opcode is op.RELEASE:
+            return False
+        if _keeps_arguments_alive(threat):
+            return self._lent_pointer(threat) is not None
+        return self._needed_through(threat) is not None
+
+    def _needed_through(self, instruction: Instruction) -> Value | None:
+        """What the instruction could reach the object through: a pointer, or a callee whose body may do anything."""
+        for pointer in _touched(instruction):
+            if pointer is self.root or not self._is_alive_anyway(pointer, instruction):
+                return pointer
+        if instruction.opcode is op.LOAD and not is_lasting(operand_root(instruction)):
+            return instruction  # It may read a pointer that only our object keeps alive.
+        return defined_callee(instruction) or self._lent_pointer(instruction)
+
+    def _lent_pointer(self, instruction: Instruction) -> Value | None:
+        """A name of the object that the instruction may find in memory, as a block finds what it has captured."""
+        if instruction.opcode in (op.CALL, op.INVOKE, op.RETAIN_BLOCK):
+            return self.origins.lent_as(self.root)
         return None
 
-    def defence(self, root: Value, region: Region) -> Sentence:
-        """Why the object does not need it, given that there is no objection."""
-        if not any(map(self.may_release, region.inside)):
-            return Sentence("nothing between them can release an object")
-        if any(self._threatens(instruction, root) for instruction in region.inside):
-            return Sentence("{:v} is not needed after the first thing that may release it", root)
-        return Sentence("another reference keeps {:v} alive all the way between them", root)
-
-    def _threatens(self, instruction: Instruction, root: Value) -> bool:
-        owed = self.debts.after[instruction]
-        if owed.get(root, 0) >= 2:  # One of those is the region's own.
-            return False
-        is_own_release = instruction.opcode is op.RELEASE and operand_root(instruction) is root
-        if not is_own_release and not self.may_release(instruction):
-            return False
-        keepers = self._keepers(root)
-        return keepers is None or not all(keeper in owed for keeper in keepers)
-
-    def _find_keepers(self, root: Value) -> list[Value] | None:
-        """The other names that, if all are owned, keep the object alive. None if there is no such list."""
-        keepers = []
-        for source in postorder([root], lambda value: choices(value) if self._is_younger(value, root) else []):
-            if is_constant(source) or _is_guaranteed(source) or (choices(source) and self._is_younger(source, root)):
-                continue
-            if self._is_younger(source, root):
-                return None
-            keepers.append(source)
-        return keepers
-
-    def _is_younger(self, value: Value, root: Value) -> bool:
-        """Whether a loop could give the name to another object while `root` still has the old one."""
-        if not isinstance(value, (Instruction, Argument)) or not isinstance(root, (Instruction, Argument)):
-            return False
-        if value.block is root.block:
-            return value is root or isinstance(root, Argument)
-        return not self._tree.dominates(value.block, root.block)
-
-    def _borrows_throughout(self, instruction: Instruction) -> bool:
-        """Objective-C's callees retain their own arguments. One that we can see, or that has conventions, may not."""
-        signature = callee_signature(instruction) if instruction.opcode in op.CALLS else None
-        if instruction.opcode not in op.CALLS:
-            return instruction.opcode is not op.RELEASE
-        is_closure = signature is not None and not isinstance(instruction.operands[0], Function)
-        return bool(
-            is_closure or _known_callee(instruction) or (signature and any(p.convention for p in signature.parameters))
-        )
-
-    def _could_need(self, instruction: Instruction, root: Value) -> bool:
-        """Any pointer might be the same object, unless it has a reason of its own to be alive."""
-        if instruction.opcode in (op.DEBUG, op.KEEP_RESULT, op.POOL_POP) or _compares_with_constant(instruction):
-            return False
-        if _known_callee(instruction) or (
-            instruction.opcode is op.LOAD and not self._is_lasting(instruction.operands[0])
-        ):
-            return True
-        pointers = {root_of(value) for value in instruction.used_values() if not _is_number(value)}
-        return any(pointer is root or not self._is_alive_anyway(pointer, instruction) for pointer in pointers)
-
-    def _is_lasting(self, pointer: Value) -> bool:
-        return is_constant(pointer) or is_a(pointer, op.ALLOC_STACK)
-
     def _is_alive_anyway(self, pointer: Value, user: Instruction) -> bool:
-        if self._is_lasting(pointer) or _is_guaranteed(pointer) or self.debts.owned_before(user, pointer):
+        """Any pointer may be our object, or belong to it, unless it has a reason of its own to be alive."""
+        if self._is_protected(pointer, minus_one(self.debts.before(user), self.root)):
             return True
-        is_call = is_a(pointer, op.CALL) and not _known_callee(pointer)
-        is_global = is_a(pointer, op.LOAD) and isinstance(pointer.operands[0], Global)
-        earlier = user.prev
-        for _ in range(_NEARBY if is_call or is_global else 0):  # It has only just been handed to us.
-            if earlier is None or earlier is pointer or self.may_release(earlier):
+        if not _arrives_alive(pointer) or self.origins.lent_as(self.root):
+            return False
+        for earlier in just_before(user):
+            if earlier is pointer:
+                return True
+            if self.callees.may_release(earlier):
                 break
-            earlier = earlier.prev
-        return earlier is pointer and (is_call or is_global)
-
-
-def _is_guaranteed(value: Value) -> bool:
-    if not is_parameter(value):
         return False
-    return value.block.function.type.parameters[value.block.arguments.index(value)].convention == "guaranteed"
 
 
-def _is_number(value: Value) -> bool:
-    return isinstance(value.type, (Integer, Unit))
+def _touched(instruction: Instruction) -> list[Value]:
+    """The roots of the pointers that must be alive for an instruction to run."""
+    if instruction.opcode in (op.DEBUG, op.KEEP_RESULT, op.POOL_POP):
+        return []
+    if instruction.opcode is op.CMP and any(map(is_constant, instruction.operands)):
+        return []  # A test for null does not look at the object.
+    if instruction.opcode is op.STORE:
+        return [root_of(instruction.operands[1])]  # Nor does writing its address down.
+    return [root_of(value) for value in instruction.used_values() if not isinstance(value.type, (Integer, Unit))]
 
 
-def _compares_with_constant(instruction: Instruction) -> bool:
-    return instruction.opcode is op.CMP and any(map(is_constant, instruction.operands))
+def _keeps_arguments_alive(call: Instruction) -> bool:
+    """A declared function does, by Objective-C's convention. A block, for one, does not retain itself."""
+    if call.opcode not in op.CALLS or conventions(call):
+        return False
+    callee = call.operands[0]
+    return isinstance(callee, Function) and callee.is_declaration
+
+
+def _arrives_alive(pointer: Value) -> bool:
+    """Whether the convention says that the object is alive at the moment that it gets this name."""
+    if not isinstance(pointer, Instruction):
+        return False
+    if pointer.opcode is op.LOAD:
+        return isinstance(pointer.operands[0], Global)
+    return pointer.opcode in op.CALLS and not defined_callee(pointer)

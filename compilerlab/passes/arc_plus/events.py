@@ -1,0 +1,169 @@
+"""What `arc-plus` finds and decides. `wording.py` puts each into words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.values import Value
+from compilerlab.tracing import Event
+
+
+class Obstacle:
+    """Why some calls must stay."""
+
+
+@dataclass
+class OpenExit(Obstacle):
+    exit: Instruction  # Where a path leaves the function with the region still open.
+
+
+@dataclass
+class OpenEntrance(Obstacle):
+    source: Block | Instruction  # Where a path comes from that joins the region without opening it.
+
+
+class NoPartner(Obstacle):
+    pass
+
+
+@dataclass
+class TooLarge(Obstacle):
+    limit: int
+
+
+@dataclass
+class NeededDuring(Obstacle):
+    threat: Instruction
+
+
+@dataclass
+class NeededAfter(Obstacle):
+    threat: Instruction
+    need: Instruction
+    through: Value
+
+
+@dataclass
+class PreciseRelease(Obstacle):
+    threat: Instruction
+    release: Instruction
+
+
+@dataclass
+class LateDeath(Obstacle):
+    release: Instruction
+
+
+class PoolNotClosed(Obstacle):
+    pass
+
+
+@dataclass
+class PoolInUse(Obstacle):
+    user: Instruction
+
+
+class Defence:
+    """Why a pair can go."""
+
+
+class NothingReleases(Defence):
+    pass
+
+
+class OwnedAnyway(Defence):
+    pass
+
+
+class NotNeeded(Defence):
+    pass
+
+
+class RetainedAgain(Defence):
+    pass
+
+
+@dataclass
+class Kept(Event):
+    root: Value
+    calls: list[Instruction]
+    obstacle: Obstacle
+
+
+@dataclass
+class RegionFound(Event):
+    root: Value
+    entries: list[Instruction]
+    exits: list[Instruction]
+    inside: list[Instruction]
+    debts: Mapping[Instruction, Mapping[Value, int]]
+
+
+@dataclass
+class PairDeleted(Event):
+    root: Value
+    entries: list[Instruction]
+    exits: list[Instruction]
+    defence: Defence
+
+
+@dataclass
+class Idle(Event):
+    call: Instruction
+
+
+@dataclass
+class HandshakeCancelled(Event):
+    callee_half: Instruction
+    caller_half: Instruction
+
+
+@dataclass
+class NoSlot(Event):
+    call: Instruction
+    store: Instruction
+
+
+@dataclass
+class WeakLoadKnown(Event):
+    load: Instruction
+    earlier: Instruction
+    retain: Instruction
+
+
+@dataclass
+class SlotUnread(Event):
+    slot: Instruction
+    writers: list[Instruction]
+
+
+@dataclass
+class PassedOn(Event):
+    root: Value
+    retains: list[Instruction]
+    autoreleases: list[Instruction]
+
+
+@dataclass
+class PooledAlready(Event):
+    root: Value
+    first: Instruction
+    retain: Instruction
+    autorelease: Instruction
+
+
+@dataclass
+class PoolEmpty(Event):
+    push: Instruction
+    pops: list[Instruction]
+
+
+@dataclass
+class UnreachableDeleted(Event):
+    blocks: list[Block]
+
+
+@dataclass
+class Finished(Event):
+    function: Function
