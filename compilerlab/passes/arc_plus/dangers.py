@@ -28,6 +28,7 @@ class Dangers:
     def __init__(self, root: Value, region: Region, debts: Debts, origins: Origins, callees: Callees) -> None:
         self.root, self.region = root, region
         self.debts, self.origins, self.callees = debts, origins, callees
+        self.owned = debts.without(root, region.inside)  # All but the region's own reference.
 
     def judge(self) -> events.Obstacle | events.Defence:
         """The first threat that has a need after it, or else why there is none."""
@@ -58,7 +59,7 @@ class Dangers:
     def _is_threat(self, instruction: Instruction) -> bool:
         if not self.callees.may_release(instruction):
             return False
-        owned = minus_one(self.debts.during[instruction], self.root)  # All but the region's own reference.
+        owned = self.owned[instruction]
         if instruction.opcode is op.RELEASE and operand_root(instruction) in owned:
             return False  # It is not the last release of its object, so nothing dies.
         return not self._is_protected(self.root, owned)

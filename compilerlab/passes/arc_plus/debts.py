@@ -46,10 +46,16 @@ class Debts:
     def before(self, instruction: Instruction) -> Owed:
         return _plus(self.during[instruction], _given_up(instruction))
 
-    def spend(self, root: Value, instructions: Iterable[Instruction]) -> None:
-        """A region's calls have gone, so the function owns one reference fewer at each of these."""
+    def without(self, root: Value, instructions: Iterable[Instruction]) -> dict[Instruction, Owed]:
+        """What the function would own during each of these, with one reference to `root` fewer."""
+        result = {}
+        owed = less = None
         for instruction in instructions:
-            self.during[instruction] = minus_one(self.during[instruction], root)
+            if less is None or self.during[instruction] is not owed:  # Neighbours mostly share their debts.
+                owed = self.during[instruction]
+                less = minus_one(owed, root)
+            result[instruction] = less
+        return result
 
     def _transfer(self, instruction: Instruction, after: Owed) -> Owed:
         return _plus(self._without_gains(instruction, after), _given_up(instruction))
@@ -103,6 +109,8 @@ def _plus(owed: Owed, values: list[Value]) -> Owed:
 
 
 def _least(a: Owed, b: Owed) -> Owed:
+    if a is b:
+        return a
     return {name: min(debt, b[name]) for name, debt in a.items() if name in b}
 
 

@@ -165,5 +165,10 @@ class UnreachableDeleted(Event):
 
 
 @dataclass
+class UnreachableKept(Event):
+    blocks: list[Block]
+
+
+@dataclass
 class Finished(Event):
     function: Function

@@ -47,9 +47,12 @@ def over_module(module: Module) -> Iterator[tuple[Function, Callable[[Function, 
 
 def _optimize(function: Function, narrator: Narrator, callees: Callees) -> None:
     dead = unreachable_blocks(function)
-    erase_blocks(dead)
     editor = Editor(function, narrator, callees)
-    if dead:
+    if dead and "labels_taken" in function.attrs:
+        editor.report(events.UnreachableKept(dead))
+        return
+    if dead:  # Its paths would count against every region that they join.
+        erase_blocks(dead)
         editor.report(events.UnreachableDeleted(dead))
     for _ in range(MAX_ROUNDS):
         deleted = editor.deleted

@@ -40,14 +40,15 @@ def retain_then_release(editor: Editor) -> None:
             editor.report(events.Kept(root, [retain], region))
             continue
         judged.update(region.entries)
-        finding = _late_death(region) or Dangers(root, region, debts, origins, editor.callees).judge()
+        dangers = Dangers(root, region, debts, origins, editor.callees)
+        finding = _late_death(region) or dangers.judge()
         if isinstance(finding, events.Obstacle):
             if isinstance(finding, events.NeededAfter) and finding.need in editor.markers:
                 editor.markers[finding.need] = True
             editor.report(events.Kept(root, [*region.entries, *region.exits], finding))
             continue
         editor.report(events.RegionFound(root, *region, debts.during))
-        debts.spend(root, region.inside)
+        debts.during.update(dangers.owned)
         for release, marker in _mark_precise(editor, region.exits).items():
             debts.during[marker] = debts.during[release]
         editor.delete(*region.entries, *region.exits)

@@ -62,6 +62,9 @@ class Wording:
                 _remove(narrator, Sentence("Nothing can go into the pool of {}.", push), *pops, push)
             case events.UnreachableDeleted(blocks):
                 narrator.say(Sentence("No path reaches {}, so that code goes first.", blocks))
+            case events.UnreachableKept(blocks):
+                template = "No path reaches {}, but a block's address is taken, so the function is left as it is."
+                narrator.say(Sentence(template, blocks))
             case events.Finished(function):
                 self._explain_the_rest(function, narrator)
 
