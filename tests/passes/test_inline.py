@@ -4,6 +4,7 @@ import pytest
 
 import compilerlab as cl
 from compilerlab.llvm.writer import write_module
+from compilerlab.passes.inline.events import Declined, Limit, Obstacle, OverLimit
 from tests.oracle import compare
 from tests.support import checked, opcodes_in, output_of
 
@@ -67,6 +68,64 @@ def test_imported_functions(callee, reason):
         }}""")
     assert ("invoke float @h" in compare.functions(write_module(checked(module, "inline")))["@f"]) == (not reason)
     assert reason in cl.trace(module["f"], "inline").explanation()
+
+
+def decisions(f):
+    return [event for event in cl.trace(f, "inline").events if isinstance(event, (Declined, OverLimit))]
+
+
+@pytest.mark.parametrize(
+    ("callee", "caller", "body", "cause"),
+    [
+        ('target_features="+a,+b"', 'target_features="+a"', "", Obstacle.OTHER_TARGET),
+        ('target_features="+a"', 'target_features="+a,-b"', "", Obstacle.OTHER_TARGET),
+        ('target_features="+a"', 'target_features="+a,+b"', "", None),
+        ('target_cpu="new"', 'target_cpu="old"', "", Obstacle.OTHER_TARGET),
+        ("null_pointer_is_valid", "nounwind", "", Obstacle.NULL_IS_VALID),
+        ("nounwind", "nounwind", "call @setjmp()", Obstacle.RETURNS_TWICE),
+        ("nounwind", "nounwind", "%s = alloc_stack<i8> %n", Obstacle.DYNAMIC_STACK),
+        ("nounwind", "nounwind", "%top = stack_save\n%s = alloc_stack<i8> %n\nstack_restore %top", None),
+        ("nounwind", "nounwind", "%s = alloc_stack<i8> 2000 [size=2000]", None),
+        ("nounwind", "nounwind", "%s = alloc_stack<i8> 70000 [size=70000]", Limit.FRAME),
+        ("nounwind", "nounwind", "print 1\n" * 200, Limit.CALLEE),
+        ("alwaysinline", "nounwind", "print 1\n" * 200, None),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_what_is_declined(callee, caller, body, cause):
+    f = cl.parse(f"""declare @setjmp() [returns_twice]
+        func @g(%n: i64) [{callee}] {{\n{body}\nret\n}}
+        func @f() [{caller}] {{\ncall @g(1)\nret\n}}""")["f"]
+    found = [event.obstacle if isinstance(event, Declined) else event.limit for event in decisions(f)]
+    assert found == ([cause] if cause else [])
+    assert ("call @g" in str(checked(f, "inline"))) == bool(cause)
+
+
+def test_a_large_frame_stays_out_of_a_recursion_through_another_function():
+    module = cl.parse("""func @leaf() {\n%s = alloc_stack<i8> 2000 [size=2000]\nret\n}
+        func @even() {\ncall @leaf()\ncall @odd()\nret\n}
+        func @odd() [noinline] {\ncall @even()\nret\n}""")
+    assert Limit.RECURSIVE_FRAME in [getattr(event, "limit", None) for event in decisions(module["even"])]
+
+
+def test_a_chain_of_private_functions_is_copied_once():
+    links = [f"func @f{i}() {'[private]' if i else ''} {{\nprint {i}\ncall @f{i + 1}()\nret\n}}" for i in range(450)]
+    module = cl.parse("\n".join([*links, "func @f450() [private] { ret }"]))
+    better = checked(module, "inline")
+    assert output_of(better["f0"]) == output_of(module["f0"])
+    assert opcodes_in(better)["print"] < 2 * 450
+    assert opcodes_in(better["f0"])["print"] == 201
+
+
+@pytest.mark.llvm
+def test_debug_locations_end_up_in_the_callers_scope():
+    source = "int both(int a, int b) { return a && b; }\nint either(int a, int b) { return both(a, b) ? a : b; }"
+    text = compare.capture(
+        ["clang-19", "-O1", "-g", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-xc", "-", "-o", "-"], source
+    )
+    better = checked(cl.parse_llvm(text), "inline")
+    assert "@both" not in str(better["either"])
+    compare.capture(["opt-19", "-disable-output", "-disable-auto-upgrade-debug-info"], write_module(better))
 
 
 def test_specializations_are_cached_and_drop_trivial_counting():

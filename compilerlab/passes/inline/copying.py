@@ -1,0 +1,162 @@
+"""Replaces one call with a copy of its callee.
+
+The cloner does nearly all of it: parameters map to arguments, type parameters to the call's types, and
+each location remembers the call. What is left is the edges. A `ret` becomes a jump to the code after the
+call, and a `throw` a jump to the call's handler.
+"""
+
+from typing import NamedTuple
+
+from compilerlab.analysis.orders import reverse_postorder, unreachable_blocks
+from compilerlab.errors import Location
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.builder import Builder
+from compilerlab.ir.cloner import Cloner
+from compilerlab.ir.effects import promised
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Edge, Instruction, is_debug
+from compilerlab.ir.results import callee_signature
+from compilerlab.ir.surgery import as_type, erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
+from compilerlab.ir.types import VOID, substitute
+from compilerlab.ir.values import Argument, Attributes, Constant, literal
+from compilerlab.passes.inline import events, wording
+from compilerlab.passes.inline.obstacles import is_static
+from compilerlab.tracing import Narrator, Report
+
+
+class InlineCloner(Cloner):
+    call: Instruction
+
+    def remap_location(self, location: Location | None) -> Location | None:
+        if location is None or self.call.location is None:
+            return location or self.call.location
+        return location._replace(inlined_at=self.remap_location(location.inlined_at))
+
+    def post_process(self, original: Instruction, clone: Instruction) -> None:
+        attrs = dict(_in_caller(clone.attrs, self.call))
+        # A tail call may not touch its own frame, which is now the caller's too.
+        if attrs.get("tail") is True and self.call.attrs.get("tail") is not True:
+            del attrs["tail"]
+        if attrs != clone.attrs:
+            clone.update(attrs=attrs)
+
+
+class Copy(NamedTuple):
+    clones: list[Instruction]
+    seams: list[Block]  # The copy's first block, and the one after the call.
+
+
+def inline_call(call: Instruction, cloner: InlineCloner, narrator: Narrator) -> None:
+    function, report = call.block.function, narrator.reporter(wording.tell)
+    close_seams(function, copy_callee(call, cloner, report).seams, report)
+
+
+def copy_callee(call: Instruction, cloner: InlineCloner, report: Report) -> Copy:
+    callee, block, function = call.operands[0], call.block, call.block.function
+    assert isinstance(callee, Function)
+    cloner.call = call
+    cloner.types.update(zip(callee.type.generics, call.types, strict=True))
+    for parameter, argument in zip(callee.parameters, call.arguments, strict=True):
+        cloner.values[parameter] = as_type(argument, substitute(parameter.type, cloner.types), call)
+    after = split_after(call, f"after.{callee.name}")
+    blocks = cloner.clone_blocks(callee.blocks, function, before=after)
+    for argument in (argument for copy in blocks for argument in copy.arguments):
+        argument.attrs = _in_caller(argument.attrs, call)
+    clones = [instruction for copy in blocks for instruction in copy.instructions]
+    report(events.BodyCopied(call, clones))
+    for record in filter(is_debug, clones):
+        record.erase()
+    for slot in list(filter(is_static, blocks[0].instructions)):
+        function.entry.insert(slot, function.entry.instructions.first)
+        report(events.SlotHoisted(slot))
+    _prepare_continuation(call, after)
+    call.erase()
+    jump_like(call, block, Edge(blocks[0]))
+    _connect_returns(clones, after, report)
+    if call.successors:
+        _connect_throws(clones, callee, call.successors[1], report)
+    elif not function.type.throws:
+        _trap_throws(clones, report)
+    report(events.CallReplaced(call))
+    return Copy(clones, [blocks[0], after])
+
+
+def close_seams(function: Function, seams: list[Block], report: Report) -> None:
+    """Tidy up after any number of copies. From the top down, so that each instruction moves only once."""
+    # A callee that never returns, or never throws, cuts code off. It must stay if its address may have been taken.
+    unreachable = [] if "labels_taken" in function.attrs else unreachable_blocks(function)
+    erase_blocks(unreachable)
+    candidates = set(seams)
+    merged = [block for block in reverse_postorder(function) if block in candidates and len(block.branches) == 1]
+    for block in merged:
+        merge_into_predecessor(block)
+    report(events.SeamsClosed(merged, unreachable))
+
+
+def _in_caller(attrs: Attributes, call: Instruction) -> Attributes:
+    """LLVM's metadata speaks of the callee, and a debug location must be in the scope of its own function."""
+    kept = {key: value for key, value in attrs.items() if key not in ("metadata", "debug_loc")}
+    if "debug_loc" in call.attrs:
+        kept["debug_loc"] = call.attrs["debug_loc"]
+    return kept
+
+
+def _prepare_continuation(call: Instruction, after: Block) -> None:
+    """The call's result becomes an argument of the block after it, and an attached handshake a plain call."""
+    if call.successors:
+        jump_like(call, after, call.successors[0])
+    if call.type != VOID:
+        result = after.add_argument(Argument(call.type, call.name))
+        call.replace_uses(result)
+        for bundle in call.bundles:
+            Builder(after.start).emit(bundle.tag, result, name="")
+
+
+def _connect_returns(clones: list[Instruction], after: Block, report: Report) -> None:
+    for clone in clones:
+        if clone.opcode is op.RET:
+            _jump_instead(clone, Edge(after, clone.operands), report)
+
+
+def _connect_throws(clones: list[Instruction], callee: Function, unwind: Edge, report: Report) -> None:
+    """Whatever left the callee by an exception must now go to the call's handler."""
+    throws = [clone for clone in clones if clone.opcode in (op.THROW, op.RESUME)]
+    pad = unwind.block.pad
+    handler = handler_body(unwind.block) if throws and pad else unwind.block  # A jump cannot go to a pad.
+    for throw in throws:
+        passed = unwind.arguments
+        if pad:
+            (error,) = throw.operands
+            passed += (error if error.type == pad.type else literal("undef", pad.type),)
+        _jump_instead(throw, Edge(handler, passed), report)
+    for clone in reversed(clones):
+        if _may_throw(clone, callee):
+            rest = split_after(clone, f"{clone.block.name}.next")
+            clone.update(opcode=op.INVOKE, successors=(Edge(rest), unwind))
+            clone.set(tail=None)
+            report(events.CallUnderHandler(clone))
+
+
+def _trap_throws(clones: list[Instruction], report: Report) -> None:
+    for clone in clones:
+        if clone.opcode is op.THROW:
+            builder = Builder(clone)
+            builder.location = clone.location
+            trap = builder.emit(op.TRAP_IF, True, cause="an error reaches a plain `call`, which has no edge for it")
+            clone.update(opcode=op.UNREACHABLE, operands=())
+            report(events.ThrowTraps(trap))
+
+
+def _jump_instead(exit: Instruction, edge: Edge, report: Report) -> None:
+    exit.erase()
+    report(events.ExitConnected(exit, jump_like(exit, exit.block, edge)))
+
+
+def _may_throw(call: Instruction, callee: Function) -> bool:
+    """In a function whose type says `throws`, types say which calls can. Elsewhere any can that does not deny it."""
+    if call.opcode is not op.CALL or isinstance(call.operands[0], Constant):
+        return False
+    signature = callee_signature(call)
+    if signature and signature.throws:
+        return True
+    return not callee.type.throws and not promised(call, "nounwind") and not promised(call, "intrinsic")

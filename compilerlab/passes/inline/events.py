@@ -1,0 +1,101 @@
+"""What the inliner decides. `wording.py` puts each into words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction
+from compilerlab.tracing import Event
+
+
+class Obstacle(Enum):
+    """Why a copy could not stand for the call."""
+
+    FORBIDDEN = auto()
+    REPLACEABLE = auto()
+    VARIADIC = auto()
+    OTHER_TYPE = auto()
+    COPIES_ARGUMENT = auto()
+    OTHER_TARGET = auto()
+    NULL_IS_VALID = auto()
+    BUNDLE = auto()
+    LABEL_TAKEN = auto()
+    RETURNS_TWICE = auto()
+    OWN_FRAME = auto()
+    MUST_TAIL = auto()
+    DYNAMIC_STACK = auto()
+    NESTED_FUNCLETS = auto()
+    OTHER_PERSONALITY = auto()
+    NESTED_HANDLERS = auto()
+
+
+class Limit(Enum):
+    """What a copy would make too large."""
+
+    CALLEE = auto()
+    CALLER = auto()
+    DEPTH = auto()
+    FRAME = auto()
+    RECURSIVE_FRAME = auto()
+
+
+@dataclass
+class Declined(Event):
+    call: Instruction
+    obstacle: Obstacle
+
+
+@dataclass
+class Recursive(Event):
+    call: Instruction
+
+
+@dataclass
+class OverLimit(Event):
+    call: Instruction
+    limit: Limit
+    amount: int
+    most: int
+
+
+@dataclass
+class NoLongerCalled(Event):
+    function: Function
+
+
+@dataclass
+class BodyCopied(Event):
+    call: Instruction
+    clones: list[Instruction]
+
+
+@dataclass
+class SlotHoisted(Event):
+    slot: Instruction
+
+
+@dataclass
+class ExitConnected(Event):
+    exit: Instruction  # A `ret`, a `throw` or a `resume`.
+    jump: Instruction
+
+
+@dataclass
+class ThrowTraps(Event):
+    trap: Instruction
+
+
+@dataclass
+class CallUnderHandler(Event):
+    invoke: Instruction
+
+
+@dataclass
+class CallReplaced(Event):
+    call: Instruction
+
+
+@dataclass
+class SeamsClosed(Event):
+    merged: list[Block]
+    unreachable: list[Block]
