@@ -38,6 +38,10 @@ class Event:
 Report = Callable[[Event], None]
 
 
+def ignore(event: Event) -> None:
+    """Where events go when nobody listens."""
+
+
 class Sentence:
     """A template and the things that it is about. Code goes between backticks.
 
@@ -238,7 +242,7 @@ class Narrator:
 
         If anyone is listening, `wording` is called with each event and this narrator.
         """
-        return lambda event: None
+        return ignore
 
     def begin(self, phase: str) -> None:
         """Name the phase that the next steps belong to."""
@@ -256,11 +260,19 @@ class Narrator:
         """Report a step, after making its edits."""
 
     def decide(
-        self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False, cause: Event | None = None
+        self,
+        instruction: Instruction,
+        fate: str,
+        reason: Sentence,
+        *,
+        also: bool = False,
+        event: Event | None = None,
+        cause: Event | None = None,
     ) -> None:
         """Record a verdict of the latest step. It replaces earlier reasons to keep, unless `also`.
 
-        `cause` is the earlier event that the reason goes back to.
+        A verdict that is worded afterwards names the `event` that decided it. `cause` is a still earlier event
+        that the reason goes back to.
         """
 
     def tell(self, fate: str, sentence: Sentence, *instructions: Instruction) -> None:
@@ -325,12 +337,19 @@ class Trace(Narrator):
         self.steps.append(Step(self._phase, sentence, position, at, about, table, move, source, graph, self._event))
 
     def decide(
-        self, instruction: Instruction, fate: str, reason: Sentence, *, also: bool = False, cause: Event | None = None
+        self,
+        instruction: Instruction,
+        fate: str,
+        reason: Sentence,
+        *,
+        also: bool = False,
+        event: Event | None = None,
+        cause: Event | None = None,
     ) -> None:
         str(reason)
         earlier = [verdict for verdict in self.verdicts.get(instruction, []) if also or verdict.fate != "kept"]
-        verdict = Verdict(fate, reason, len(self.steps) - 1)
-        verdict.event, verdict.cause = self._event, self._first_steps.get(id(cause))
+        verdict = Verdict(fate, reason, self._first_steps.get(id(event), len(self.steps) - 1))
+        verdict.event, verdict.cause = event or self._event, self._first_steps.get(id(cause))
         self.verdicts[instruction] = [*earlier, verdict]
 
     def explanation(self) -> str:

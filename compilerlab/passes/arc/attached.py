@@ -9,8 +9,8 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Bundle, Instruction
 from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.types import VOID
+from compilerlab.passes.arc import events
 from compilerlab.passes.arc.rewriter import Rewriter
-from compilerlab.tracing import Sentence
 
 _TAGS = (op.RETAIN_RV.name, op.CLAIM_RV.name, "attached")
 
@@ -36,10 +36,7 @@ def add_stand_in(rewriter: Rewriter, call: Instruction) -> None:
     stand_in = Instruction(opcode, (*bundle.values, call), type=call.type, location=call.location)
     block.insert(stand_in, before)
     rewriter.stand_ins[stand_in] = call
-    sentence = Sentence("{} has a handshake attached. Until the pass ends, {} stands in for it.", call, stand_in)
-    rewriter.tell("added", sentence, stand_in)
-    reason = "Its attached handshake takes over the callee's reference, and never pairs with a release."
-    rewriter.narrator.decide(call, "kept", Sentence(reason))
+    rewriter.report(events.StandInAdded(stand_in, call))
 
 
 def erase_retain(rewriter: Rewriter, retain: Instruction) -> None:
@@ -55,5 +52,4 @@ def erase_retain(rewriter: Rewriter, retain: Instruction) -> None:
 def remove_stand_ins(rewriter: Rewriter) -> None:
     for stand_in, call in rewriter.stand_ins.items():
         rewriter.erase(stand_in)
-        sentence = Sentence("{} was only a stand-in. The handshake stays attached to {}.", stand_in, call)
-        rewriter.tell("removed", sentence, stand_in)
+        rewriter.report(events.StandInRemoved(stand_in, call))

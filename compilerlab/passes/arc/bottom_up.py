@@ -4,135 +4,128 @@ On the way it finds the object's last use, since that is as high as the release 
 """
 
 from compilerlab.analysis.pointers import strip_casts
-from compilerlab.analysis.uses import is_phi, next_real, uses
+from compilerlab.analysis.uses import next_real
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
-from compilerlab.passes.arc.kinds import RETAINS, used_operand
+from compilerlab.passes.arc.kinds import RETAINS, Reach
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED, Sequence
-from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.tracing import CfgEdge, Sentence
+from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
+from compilerlab.passes.arc.walk import Walk
 
 
 class BottomUp(Walk):
+    direction = events.Direction.UP
     machine = BOTTOM_UP
-    carried = "release"
-
-    def edge(self, block: Block, neighbour: Block) -> CfgEdge:
-        return block, neighbour
 
     def run(self) -> None:
+        self.report(events.WalkBegan(self.direction, self.paths))
         for block in self.paths.upwards:
             self.enter(block, self.paths.below[block], self.paths.to_exit)
             for instruction in reversed(block.instructions):
                 if instruction.opcode not in (op.INVOKE, op.DEBUG):
                     self.visit(instruction, block)
-                    if len(self.bits) > self.max_pointers:
-                        self.check_limit()
+                    self.check_limit()
             # Nothing can go after an invoke in its own block, so it is visited from each block below it.
             for source in self.paths.above[block]:
                 if (invoke := source.terminator) and invoke.opcode is op.INVOKE:
                     self.visit(invoke, block)
 
     def visit(self, instruction: Instruction, block: Block) -> None:
-        opcode, own_root = instruction.opcode, None
-        if opcode is op.POOL_POP:
-            self.pop_pool(instruction)
-        elif opcode is op.RELEASE:
-            self.release(instruction, own_root := operand_root(instruction))
-        elif opcode in RETAINS:
-            self.retain(instruction, own_root := operand_root(instruction))
-        if not self.here.met or (effect := self.effects[instruction]).is_inert:
-            return
-        if effect.threatens == "arguments":
-            # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
-            for root in self.bits.members(self.here.met):
-                if root is not own_root:
-                    self.may_release(instruction, root)
-        for root, sequence in list(self.here.sequences.items()):
-            if root is not own_root:
-                self.cross(instruction, block, root, sequence)
+        """A retain or release starts or ends its own root's sequence. To the others it is like any instruction."""
+        own_root = None
+        if instruction.opcode is op.POOL_POP:
+            self.forget_all(instruction, events.PoolPopped(instruction))
+        elif instruction.opcode is op.RELEASE:
+            own_root = operand_root(instruction)
+            self.visit_release(instruction, own_root)
+        elif instruction.opcode in RETAINS:
+            own_root = operand_root(instruction)
+            self.visit_retain(instruction, own_root)
+        # A call uses its arguments first and may release afterwards, so going up the threat comes first.
+        self.look_for_threats(instruction, own_root)
+        self.look_for_uses(instruction, block, own_root)
+        if instruction.opcode is op.RETAIN_RV:
+            self.stop_below_handshake(instruction, block)
 
-    def release(self, release: Instruction, root: Value) -> None:
-        earlier = self.here.sequences.get(root)
-        self.saw_nesting |= earlier is not None and earlier.state == MOVABLE
+    def visit_release(self, release: Instruction, root: Value) -> None:
+        outer = self.here.sequences.get(root)
+        if outer and outer.state == MOVABLE:
+            self.saw_nesting = True
         if mark := release.attrs.get("imprecise"):
-            template = "{} starts a search upwards for its retain. It is imprecise, so it may rise to the last use."
-            self.start(root, "imprecise release", release, Sentence(template, release), imprecise=mark)
+            self.start(root, "imprecise release", release, imprecise=mark)
         else:
-            template = "{} starts a search upwards for its retain. It is precise, so it may not rise."
-            self.start(root, "precise release", release, Sentence(template, release), points=(release,))
+            self.start(root, "precise release", release, points=(release,))
 
-    def retain(self, retain: Instruction, root: Value) -> None:
+    def visit_retain(self, retain: Instruction, root: Value) -> None:
         self.hold(root, retain)
         sequence = self.here.sequences.get(root)
-        if retain.opcode is op.RETAIN_RV:
-            reason = Sentence("A `retain_rv` is half of a return handshake, so LLVM never moves or pairs one.")
+        if retain.opcode is op.RETAIN_RV:  # It must stay right after its call, so it is never paired.
             if sequence:
-                template = "{} ends the search of {:at}. {}"
-                self.finish(root, "retain", retain, Sentence(template, retain, list(sequence.calls), reason))
-            if retain not in self.rewriter.stand_ins:
-                self.narrator.decide(retain, "kept", reason)
+                self.finish(root, retain, sequence)
         elif sequence is None:
-            self.miss(root, retain)
+            self.report(events.Unmatched(self.direction, root, retain))
         else:
-            if sequence.state == AT_RISK:
-                finding = Sentence("Between them {} may release the object before a use.", sequence.threat)
-            elif sequence.state == USED and not sequence.imprecise:
-                finding = Sentence("The object is used between them, so a precise release keeps its place.")
-            else:
-                finding = Sentence("Nothing between them could free the object before a use.")
-                sequence = self.here.sequences[root] = sequence._replace(points=())
+            is_needed = sequence.state == AT_RISK or (sequence.state == USED and not sequence.imprecise)
+            if not is_needed:
+                sequence = sequence._replace(points=())  # With nowhere to go, the releases just vanish.
             self.matches[retain] = sequence
-            sentence = Sentence("{} is the retain for {:at}. {}", retain, list(sequence.calls), finding)
-            self.finish(root, "retain", retain, sentence)
+            self.finish(root, retain, sequence)
 
-    def describe_absence(self, root: Value) -> Sentence:
-        if heirs := list(dict.fromkeys(user for user, _ in uses(root) if is_phi(user))):
-            template = "No `release` names {:v} below it. The object travels on as {:v}, which to LLVM is another root."
-            return Sentence(template, root, heirs)
-        loops = " without going round a loop" if self.paths.back_edges else ""
-        return Sentence("No `release` of {:v} follows it{}.", root, loops)
-
-    def cross(self, instruction: Instruction, block: Block, root: Value, sequence: Sequence) -> None:
-        """Carry one pointer's sequence up across an instruction."""
-        if sequence.state == USED and self.may_release(instruction, root):
-            template = "{}, and {} needs it afterwards. Something must keep it alive here."
-            sentence = Sentence(template, describe_threat(instruction, root), sequence.use)
-            self.advance(root, "may release", instruction, sentence, threat=instruction)
-        elif sequence.state not in (MOVABLE, PINNED):
+    def look_for_threats(self, instruction: Instruction, own_root: Value | None) -> None:
+        """Is something that is used below here put at risk by this instruction?"""
+        reach = self.effects.of(instruction).releases
+        if reach is Reach.NOTHING:
             return
-        elif operand := used_operand(instruction, root, self.provenance):
-            sentence = Sentence("{}, so it must be alive here.", describe_use(instruction, operand, root))
-            points, hazard = sequence.points, sequence.hazard
-            if sequence.state == MOVABLE:
-                points, hazard = _place_below(instruction, block, hazard)
-                sentence = Sentence("{} The release can rise to just below this, and no further.", sentence)
-            self.advance(root, "use", instruction, sentence, use=instruction, points=points, hazard=hazard)
-        elif sequence.state == MOVABLE and instruction.opcode is op.RETAIN_RV:
-            call = strip_casts(instruction.operands[0])
-            if isinstance(call, Instruction) and is_call(call) and used_operand(call, root, self.provenance):
-                template = "{} uses {:v}, and nothing may come between it and {}. The release stops below both."
-                sentence = Sentence(template, call, root, instruction)
-                points, hazard = _place_below(instruction, block, sequence.hazard)
-                self.advance(root, "handshake", instruction, sentence, points=points, hazard=hazard)
+        # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
+        roots = self.here.met() if reach is Reach.ARGUMENTS else self.here.in_state(USED)
+        for root in roots:
+            if root is own_root or not self.effects.may_release(instruction, root):
+                continue
+            if (sequence := self.here.sequences.get(root)) and sequence.state == USED:
+                threat = events.Threatened(root, instruction)
+                self.advance(root, "may release", threat=threat)
+                self.report(threat)
 
+    def look_for_uses(self, instruction: Instruction, block: Block, own_root: Value | None) -> None:
+        """Is this the last use of something that is released below here?"""
+        pointers = self.effects.of(instruction).needs
+        if not pointers:
+            return
+        for root in self.here.in_state(MOVABLE, PINNED, related_to=pointers):
+            if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
+                use = events.Used(root, instruction, operand, self.here.sequences[root].state)
+                if use.state == MOVABLE:
+                    self.place_release_below(instruction, block, root)
+                self.advance(root, "use", use=use)
+                self.report(use)
 
-def _place_below(
-    user: Instruction, block: Block, hazard: Sentence | None
-) -> tuple[tuple[Instruction, ...], Sentence | None]:
-    """The place just after `user`, which for an invoke is at the top of `block`, and why no call may go there."""
-    above = block.pad if user.opcode is op.INVOKE else user
-    if above is None:
-        point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
-    else:
-        point = next_real(above) or above
-        if point is above:
-            hazard = Sentence("no call can go into {}, after {}", block, above)
-    if attached_bundle(user):
-        hazard = Sentence("a release would come between {:at} and its attached handshake", user)
-    return (point,), hazard
+    def stop_below_handshake(self, retain_rv: Instruction, block: Block) -> None:
+        """If the call above uses an object, its release would rise to between the call and this `retain_rv`."""
+        call = strip_casts(retain_rv.operands[0])
+        if not isinstance(call, Instruction) or not is_call(call):
+            return
+        for root in self.here.in_state(MOVABLE):
+            if operand := self.effects.used_operand(call, root):
+                self.place_release_below(retain_rv, block, root)
+                self.advance(root, "handshake")
+                self.report(events.StoppedAtHandshake(root, retain_rv, events.Used(root, call, operand)))
+
+    def place_release_below(self, user: Instruction, block: Block, root: Value) -> None:
+        """Note the place just after `user` as the release's. For an invoke, that is at the top of `block`."""
+        sequence = self.here.sequences[root]
+        hazard = sequence.hazard
+        above = block.pad if user.opcode is op.INVOKE else user
+        if above is None:
+            point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
+        else:
+            point = next_real(above) or above
+            if point is above:
+                hazard = events.NoRoomAfterPad(above)
+        if attached_bundle(user):
+            hazard = events.WouldSplitHandshake(user)
+        self.here.put(root, sequence._replace(points=(point,), hazard=hazard))

@@ -12,10 +12,9 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Literal, Value
-from compilerlab.passes.arc import statistics
+from compilerlab.passes.arc import events, statistics
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import operand_root, twins
-from compilerlab.tracing import Sentence
 
 
 def demote_retain_rv(rewriter: Rewriter, retain: Instruction) -> None:
@@ -24,8 +23,7 @@ def demote_retain_rv(rewriter: Rewriter, retain: Instruction) -> None:
         return
     retain.update(opcode=op.RETAIN)
     rewriter.count(statistics.PEEPHOLES)
-    template = "A `retain_rv` works only right after the call that returns its operand. {:v} does not come "
-    rewriter.tell("changed", Sentence(template + "straight from a call, so this is a plain `retain`.", source), retain)
+    rewriter.report(events.RetainRvDemoted(retain, source))
 
 
 def _directly_follows(retain: Instruction, call: Value) -> bool:
@@ -53,8 +51,7 @@ def demote_autorelease_rv(rewriter: Rewriter, autorelease: Instruction) -> None:
     autorelease.update(opcode=op.AUTORELEASE)
     autorelease.set(tail=None)
     rewriter.count(statistics.PEEPHOLES)
-    template = "No `ret` names {:v}, so no caller will answer this `autorelease_rv`. It is a plain `autorelease`."
-    rewriter.tell("changed", Sentence(template, root), autorelease)
+    rewriter.report(events.AutoreleaseRvDemoted(autorelease, root))
 
 
 def halves_match(rewriter: Rewriter, callee_half: Instruction, caller_half: Instruction) -> bool:
@@ -66,17 +63,13 @@ def halves_match(rewriter: Rewriter, callee_half: Instruction, caller_half: Inst
 
 def cancel(rewriter: Rewriter, callee_half: Instruction, caller_half: Instruction) -> Instruction | None:
     """Delete both halves. A `claim_rv` also drops the object, so it leaves a release, which is returned."""
-    template = "{} and {} are the two halves of one handshake, brought together by inlining, so they cancel."
-    sentence = Sentence(template, callee_half, caller_half)
-    rewriter.count(statistics.PEEPHOLES)
+    callee_half.replace_uses(callee_half.operands[0])
+    rewriter.erase(callee_half)
     release = None
-    for half in (callee_half, caller_half):
-        if half.opcode is op.CLAIM_RV:
-            release = rewriter.insert(op.RELEASE, half.operands[0], half, tail=True)
-            sentence = Sentence("{} The caller did not want the object, so {} remains.", sentence, release)
-        half.replace_uses(half.operands[0])
-        rewriter.erase(half)
-    rewriter.tell("removed", sentence, caller_half, callee_half)
-    if release:
-        rewriter.narrator.decide(release, "added", sentence)
+    if caller_half.opcode is op.CLAIM_RV:
+        release = rewriter.insert(op.RELEASE, caller_half.operands[0], caller_half, tail=True)
+    caller_half.replace_uses(caller_half.operands[0])
+    rewriter.erase(caller_half)
+    rewriter.count(statistics.PEEPHOLES)
+    rewriter.report(events.HandshakeCancelled(callee_half, caller_half, release))
     return release

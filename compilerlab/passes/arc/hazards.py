@@ -6,48 +6,24 @@ different number of times. That is a CFG hazard. It ends the sequence, unless an
 to be held: then the pair may still be deleted, though never moved.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from typing import TYPE_CHECKING
-
-from compilerlab.ir.functions import Block
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc import events
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, USED, Sequence
-from compilerlab.tracing import Sentence
-
-if TYPE_CHECKING:
-    from compilerlab.passes.arc.top_down import TopDown
+from compilerlab.tracing import CfgEdge, Event
 
 
-def check_edges(
-    walk: TopDown, root: Value, sequence: Sequence, block: Block, below: list[tuple[Block, Sequence | None]]
-) -> None:
-    """`below` has each successor, with the bottom-up walk's sequence at its top."""
-    at = block.terminator or block
-    ahead = {(block, target): other for target, other in below if other}
-    if missing := [(block, target) for target, other in below if other is None]:
-        template = "No release of {:v} is waiting on {}. A pair must hold on every path."
-        walk.end(root, Sentence(template, root, list(dict.fromkeys(missing))), at)
-        return
-    if sequence.state == RETAINED:
-        return
-    level = [edge for edge, other in ahead.items() if other.state == sequence.state]
-    for edge, other in ahead.items():
-        if edge in level:
+def find_hazards(root: Value, above: Sequence, ahead: dict[CfgEdge, Sequence]) -> Iterator[tuple[Event, bool]]:
+    """Each hazard, and whether the pair is known safe there. `ahead` has the bottom-up walk's sequences."""
+    if above.state == RETAINED:
+        return  # The retain has no place to move to yet.
+    agreeing = next((edge for edge, below in ahead.items() if below.state == above.state), None)
+    for edge, below in ahead.items():
+        if below.state == above.state:
             continue
-        is_safe = sequence.known_safe or other.known_safe
-        if sequence.state == USED and other.state == AT_RISK:
-            template = "{:v} has been put at risk and used, and along {} that happens again, as in a loop"
-            hazard = Sentence(template, root, edge)
-        elif level:
-            template = "{:v} is “{}” along {} but “{}” along {}, as when one of them goes round a loop"
-            hazard = Sentence(template, root, sequence.state, level[0], other.state, edge)
-        elif is_safe:
-            template = "the walks disagree on {}, where {:v} is “{}” from above and “{}” from below"
-            hazard = Sentence(template, edge, root, sequence.state, other.state)
-        else:
-            continue
-        if not is_safe:
-            walk.end(root, Sentence("{}. LLVM gives up on such a CFG hazard.", hazard), at)
-            return
-        walk.forbid_moving(root, hazard, at)
+        is_known_safe = above.known_safe or below.known_safe
+        if above.state == USED and below.state == AT_RISK:
+            yield events.RiskRepeats(root, edge), is_known_safe
+        elif agreeing or is_known_safe:
+            yield events.WalksDisagree(root, edge, above.state, below.state, agreeing), is_known_safe

@@ -3,7 +3,8 @@
 These two questions are all that the optimizer asks of the code between a retain and a release.
 """
 
-from typing import Literal, NamedTuple
+from enum import Enum
+from typing import NamedTuple
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call, promised, reads, writes
@@ -24,66 +25,89 @@ def kind_of(instruction: Instruction) -> Kind:
     stated = promised(instruction, "kind")
     if stated == "none":
         return op.NONE
-    # A count lives in memory, so a call that writes none cannot change it.
-    return op.USER if stated == "user" or not writes(instruction) else instruction.opcode.kind
+    if stated == "user" or not writes(instruction):
+        return op.USER  # A count lives in memory, so a call that writes none cannot change it.
+    return instruction.opcode.kind
+
+
+def needed_pointers(instruction: Instruction, provenance: Provenance) -> list[Value]:
+    """The pointers whose objects must be alive for the instruction to run."""
+    if instruction.opcode is op.STORE:
+        # Writing a pointer down does not look at the object. Writing into the object does.
+        pointers: tuple[Value, ...] = (provenance.underlying(instruction.operands[1]),)
+    elif instruction.opcode is op.CMP and not provenance.may_be_counted(instruction.operands[1]):
+        pointers = ()  # Nor does a comparison with null.
+    else:
+        pointers = instruction.arguments
+    return [pointer for pointer in pointers if provenance.may_be_counted(pointer)]
 
 
 def used_operand(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
-    """The operand through which the instruction needs the object alive, if there is one."""
-    if instruction.opcode is op.STORE:
-        # Writing a pointer down does not look at the object. Writing into the object does.
-        address = provenance.underlying(instruction.operands[1])
-        return address if provenance.may_be_counted(address) and provenance.related(address, root) else None
-    if instruction.opcode is op.CMP and not provenance.may_be_counted(instruction.operands[1]):
-        return None  # Nor does a comparison with null.
-    return _related_argument(instruction, root, provenance)
-
-
-def _related_argument(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
-    for value in instruction.arguments:
-        if provenance.may_be_counted(value) and provenance.related(root, value):
-            return value
+    """The pointer through which the instruction may need the object alive, if there is one."""
+    for pointer in needed_pointers(instruction, provenance):
+        # The order of the two can change the answer, and this is LLVM's.
+        pair = (pointer, root) if instruction.opcode is op.STORE else (root, pointer)
+        if provenance.related(*pair):
+            return pointer
     return None
 
 
-def touches_only_arguments(call: Instruction) -> bool:
-    return writes(call) <= _ARGUMENTS and reads(call) <= _ARGUMENTS
+def touches_only_arguments(instruction: Instruction) -> bool:
+    return is_call(instruction) and writes(instruction) <= _ARGUMENTS and reads(instruction) <= _ARGUMENTS
 
 
 def can_alter(instruction: Instruction, root: Value, provenance: Provenance) -> bool:
     """Whether it could change the object's count. Most calls could change any object's."""
     if kind_of(instruction) in (op.NONE, op.USER) or not writes(instruction):
         return False
-    if is_call(instruction) and touches_only_arguments(instruction):
-        return _related_argument(instruction, root, provenance) is not None
+    if touches_only_arguments(instruction):
+        return used_operand(instruction, root, provenance) is not None
     return True
 
 
-def can_decrement(instruction: Instruction, root: Value, provenance: Provenance) -> bool:
-    """Even a release of another object can: that object's `dealloc` may release ours."""
-    return instruction.opcode.kind is op.OPAQUE and can_alter(instruction, root, provenance)
+class Reach(Enum):
+    """Which objects an instruction may release."""
+
+    NOTHING = 0
+    ARGUMENTS = 1
+    ANYTHING = 2  # Even a release of another object can: that object's `dealloc` may release ours.
 
 
 class Effect(NamedTuple):
-    is_inert: bool  # The walks carry every sequence across it unchanged.
-    threatens: Literal["", "arguments", "all"]  # The objects that it may release.
+    needs: list[Value]  # The pointers that it uses.
+    releases: Reach
 
 
-_INERT, _USES = Effect(True, ""), Effect(False, "")
-_RELEASES_ARGUMENTS, _RELEASES_ANY = Effect(False, "arguments"), Effect(False, "all")
+def effect_of(instruction: Instruction, provenance: Provenance) -> Effect:
+    kind = kind_of(instruction)
+    if kind is op.NONE or instruction.opcode in (op.POOL_PUSH, op.POOL_POP):
+        return Effect([], Reach.NOTHING)  # The walks have a rule of their own for a pop.
+    if kind is not op.OPAQUE or not writes(instruction):
+        reach = Reach.NOTHING
+    elif touches_only_arguments(instruction):
+        reach = Reach.ARGUMENTS
+    else:
+        reach = Reach.ANYTHING
+    return Effect(needed_pointers(instruction, provenance), reach)
 
 
-class Effects(dict[Instruction, Effect]):
-    """What the walks need to know of each instruction. Pairing changes none of it, so every round shares this."""
+class Effects:
+    """The two questions, for as long as the function does not change. Both walks of a round share the answers."""
 
-    def __missing__(self, instruction: Instruction) -> Effect:
-        kind = kind_of(instruction)
-        if kind is op.NONE or instruction.opcode in (op.POOL_PUSH, op.POOL_POP):
-            effect = _INERT
-        elif kind is not op.OPAQUE or not writes(instruction):
-            effect = _USES
-        else:
-            is_confined = is_call(instruction) and touches_only_arguments(instruction)
-            effect = _RELEASES_ARGUMENTS if is_confined else _RELEASES_ANY
-        self[instruction] = effect
-        return effect
+    def __init__(self, provenance: Provenance) -> None:
+        self.provenance = provenance.memoized()
+        self._effects: dict[Instruction, Effect] = {}
+
+    def of(self, instruction: Instruction) -> Effect:
+        if instruction not in self._effects:
+            self._effects[instruction] = effect_of(instruction, self.provenance)
+        return self._effects[instruction]
+
+    def used_operand(self, instruction: Instruction, root: Value) -> Value | None:
+        return used_operand(instruction, root, self.provenance)
+
+    def may_release(self, instruction: Instruction, root: Value) -> bool:
+        reach = self.of(instruction).releases
+        if reach is Reach.ARGUMENTS:
+            return self.used_operand(instruction, root) is not None
+        return reach is Reach.ANYTHING

@@ -9,11 +9,10 @@ from compilerlab.analysis.uses import is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
-from compilerlab.passes.arc import statistics
+from compilerlab.passes.arc import events, statistics
 from compilerlab.passes.arc.dependencies import Barrier, bounds_pool, needs_alive, single_dependency
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import is_null_or_undefined, root_of
-from compilerlab.tracing import Sentence
 
 _BARRIERS: dict[op.Opcode, Barrier] = {op.RELEASE: needs_alive, op.AUTORELEASE: bounds_pool}
 # LLVM's copy of a call has no metadata, so a copied release is no longer imprecise.
@@ -46,8 +45,4 @@ def push_up(rewriter: Rewriter, call: Instruction, root: Value) -> None:
         rewriter.erase(call)
         rewriter.count(statistics.PARTIAL_NO_OPS)
         null_edges = [(source, root.block) for source, value in inputs if (source, value) not in real]
-        template = "{:v} is null on {}, where {} would do nothing. It moves up to the other ways in{}."
-        sentence = Sentence(template, root, null_edges, call, Sentence(": {:at}", copies) if copies else "")
-        rewriter.tell("moved", sentence, call)
-        for copy in copies:
-            rewriter.narrator.decide(copy, "added", sentence)
+        rewriter.report(events.TakenOffNullPaths(call, root, null_edges, copies))

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 from compilerlab.analysis.orders import depth_first, postorder
 from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction
+from compilerlab.tracing import CfgEdge
 
 # LLVM counts in 32 bits, and keeps the highest number to mean "too many".
 OVERFLOW = 2**32 - 1
@@ -18,9 +20,9 @@ Neighbours = dict[Block, list[Block]]
 
 class Paths:
     def __init__(self, function: Function) -> None:
-        self.above: Neighbours = {block: [] for block in function.blocks}
-        self.below: Neighbours = {block: [] for block in function.blocks}
-        self.back_edges: list[tuple[Block, Block]] = []
+        self.above: Neighbours = {block: [] for block in function.blocks}  # Predecessors, less back edges.
+        self.below: Neighbours = {block: [] for block in function.blocks}  # Successors, likewise.
+        self.back_edges: list[CfgEdge] = []
         open_blocks, finished = {function.entry}, dict[Block, None]()
         for block, target in depth_first([function.entry], lambda block: block.successors):
             if target is None:
@@ -44,9 +46,16 @@ class Paths:
         """The number of paths from the entry to an exit that pass through the block."""
         return min(self.from_entry.get(block, 0) * self.to_exit[block], OVERFLOW)
 
+    def through_all(self, places: Iterable[Instruction]) -> int:
+        """The paths through each of these, summed as LLVM does, in 32 bits."""
+        return sum(self.through(place.block) for place in places) % 2**32
+
 
 def _count(order: Iterable[Block], neighbours: Neighbours) -> dict[Block, int]:
     counts: dict[Block, int] = {}
     for block in order:
-        counts[block] = min(sum(counts[other] for other in neighbours[block]) or 1, OVERFLOW)
+        if neighbours[block]:
+            counts[block] = min(sum(counts[other] for other in neighbours[block]), OVERFLOW)
+        else:
+            counts[block] = 1
     return counts

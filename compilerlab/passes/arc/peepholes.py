@@ -6,7 +6,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Attribute, Global, Literal, Value, literal
-from compilerlab.passes.arc import handshakes, statistics
+from compilerlab.passes.arc import events, handshakes, statistics
 from compilerlab.passes.arc.attached import add_stand_in
 from compilerlab.passes.arc.kinds import AUTORELEASES
 from compilerlab.passes.arc.null_paths import push_up
@@ -14,7 +14,6 @@ from compilerlab.passes.arc.provenance import is_identified
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import forwarded, is_null_or_undefined, operand_root, root_of
 from compilerlab.passes.arc.weak import WEAK_CALLS
-from compilerlab.tracing import Sentence
 
 _TAIL_CALLS = {op.RETAIN, op.RETAIN_RV, op.CLAIM_RV, op.AUTORELEASE_RV}
 _IDLE_ON_NULL = _TAIL_CALLS | {op.RELEASE, op.AUTORELEASE, op.RETAIN_BLOCK}
@@ -66,7 +65,7 @@ def simplify(rewriter: Rewriter, call: Instruction) -> None:
     if root and is_null_or_undefined(root):
         rewriter.erase(call)
         rewriter.count(statistics.NO_OPS)
-        rewriter.tell("removed", Sentence("The operand of {} is {:v}, so it does nothing.", call, root), call)
+        rewriter.report(events.InertOperand(call, root))
         return
     rewriter.seen.add(call.opcode)
     if root:
@@ -77,24 +76,22 @@ def _delete_if_idle(rewriter: Rewriter, call: Instruction) -> bool:
     if call.opcode is op.BRIDGE:
         rewriter.erase(call)
         rewriter.count(statistics.NO_OPS)
-        template = "{} mattered only to the front end's ownership rules. At run time it does nothing."
+        rewriter.report(events.BridgeDeleted(call))
     elif call.opcode in _IDLE_ON_INERT and is_inert(call.operands[0]):
         rewriter.bypass(call, call.operands[0])
-        template = "{0} does nothing: {1:v} can only be null, or an object that is never freed (an inert one)."
-        template = "{} does nothing: there is no object." if isinstance(call.operands[0], Literal) else template
-    else:
-        return False
-    rewriter.tell("removed", Sentence(template, call, call.operands[0]), call)
-    return True
+        rewriter.report(events.InertOperand(call, call.operands[0]))
+    return not call.placed
 
 
 def is_inert(operand: Value) -> bool:
+    """Whether the value can only be null, or a global that is never freed."""
     pending, seen = [operand], set()
     while pending:
         value = strip_casts(pending.pop())
         if is_phi(value):
-            pending += [] if value in seen else [passed for _, passed in value.inputs()]
-            seen.add(value)
+            if value not in seen:
+                seen.add(value)
+                pending += [passed for _, passed in value.inputs()]
         elif not is_null_or_undefined(value) and not (isinstance(value, Global) and "inert" in value.attrs):
             return False
     return True
@@ -108,8 +105,7 @@ def _delete_if_slot_is_null(rewriter: Rewriter, call: Instruction) -> bool:
         return False
     trap = call.block.insert(Instruction(op.STORE, (literal(True), literal("poison"))), call)
     rewriter.bypass(call, literal("poison", call.type))
-    template = "{} has no slot to work on, which is undefined behaviour. {} is LLVM's sign for “never runs”."
-    rewriter.tell("removed", Sentence(template, call, trap), call)
+    rewriter.report(events.NullSlot(call, trap))
     return True
 
 
@@ -117,16 +113,12 @@ def _release_at_once(rewriter: Rewriter, autorelease: Instruction) -> Instructio
     """An autorelease keeps an object alive for later users. If it can have none, a release will do."""
     operand = autorelease.operands[0]
     if not is_unused(autorelease) or not _has_no_other_user(operand):
-        template = "{:v} may have other users, so it must live until the pool is popped."
-        rewriter.narrator.decide(autorelease, "kept", Sentence(template, operand))
+        rewriter.report(events.AutoreleaseNeeded(autorelease))
         return autorelease
     release = rewriter.insert(op.RELEASE, operand, autorelease, imprecise=True, nounwind=True)
     rewriter.erase(autorelease)
     rewriter.count(statistics.AUTORELEASES)
-    template = "Nothing else uses {:v}, so it need not wait for the pool: {} becomes a `release`."
-    sentence = Sentence(template, operand, autorelease)
-    rewriter.tell("removed", sentence, autorelease)
-    rewriter.narrator.decide(release, "added", sentence)
+    rewriter.report(events.ReleasedAtOnce(autorelease, release))
     return release
 
 
@@ -146,18 +138,13 @@ def _has_no_other_user(value: Value) -> bool:
 def _mark(rewriter: Rewriter, call: Instruction) -> None:
     """Tell the code generator what is true of every such call."""
     marks: dict[str, Attribute | None] = {}
-    reasons = []
     tail = call.attrs.get("tail")
     if call.opcode in _TAIL_CALLS and tail not in (True, "never"):
         marks["tail"] = True
-        reasons.append("needs nothing in this frame, so it is marked `tail`")
     elif call.opcode is op.AUTORELEASE and tail:
-        marks["tail"] = None
-        reasons.append("could pass for half of a handshake as a tail call, so it loses that mark")
+        marks["tail"] = None  # As a tail call it could pass for half of a handshake.
     if call.opcode in _NEVER_THROW and "nounwind" not in call.attrs:
         marks["nounwind"] = True
-        reasons.append("never throws, so it is marked `nounwind`")
     if marks:
         call.set(**marks)
-        about = operand_root(call) if call.opcode in _IDLE_ON_NULL else None
-        rewriter.narrator.say(Sentence("{} {}.", call, ". It ".join(reasons)), call, about)
+        rewriter.report(events.Marked(call, marks))

@@ -1,62 +1,135 @@
-"""What a walk knows about all pointers at one place in a function.
+"""What a walk knows about all pointers at one place in a function: LLVM's `BBState`.
 
-LLVM copies a state for every pointer that it has ever met into every block. Here only the pointers
-in mid-sequence have one. For the rest a bit each is enough, so a long function stays cheap.
+Think of a table with a row for each root that the walk has met. The row says whether a reference to the
+object is known to be held, and gives its sequence if it is in one. Every block starts with a copy of a
+neighbour's table. The methods of `PointerStates` are all that the walks need; the rest only makes them fast.
+
+LLVM copies every row, and shows every instruction to every row. Here only the roots in mid-sequence have
+a real row. Any other set of roots is an integer with one bit for each, so copying it costs next to
+nothing, and an instruction is shown only to the sequences that it could change.
 """
 
-from collections.abc import Iterator
-from typing import Generic, TypeVar
+from collections.abc import Iterable
 
-from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc.provenance import Provenance
 from compilerlab.passes.arc.states import Sequence
-from compilerlab.tracing import Sentence
 
-T = TypeVar("T")
-
-
-class Bits(dict[Value, int]):
-    """Gives each root its own bit, so that a set of roots is an integer."""
-
-    def __missing__(self, root: Value) -> int:
-        self[root] = 1 << len(self)
-        return self[root]
-
-    def members(self, mask: int) -> Iterator[Value]:
-        return (root for root, bit in self.items() if mask & bit)
+_EVERY_ROOT = -1
 
 
-class Notes(Generic[T]):
-    """The latest note on each root, on some path to here. Blocks point to their neighbours' notes."""
+class RootNumbering:
+    """Gives each root a bit, in the order in which a walk meets them."""
 
-    __slots__ = ("_bits", "_earlier", "_known", "_own")
+    def __init__(self, provenance: Provenance) -> None:
+        self._provenance = provenance
+        self._roots: list[Value] = []
+        self._bits: dict[Value, int] = {}
+        self._indistinct = 0  # The roots that could be related to any pointer.
 
-    def __init__(self, bits: Bits, earlier: list["Notes[T]"]) -> None:
-        self._bits, self._earlier = bits, earlier
-        self._own: dict[Value, T] = {}
-        self._known = 0
-        for notes in earlier:
-            self._known |= notes._known
+    def bit(self, root: Value) -> int:
+        if root not in self._bits:
+            self._bits[root] = 1 << len(self._roots)
+            self._roots.append(root)
+            if not self._provenance.is_distinct(root):
+                self._indistinct |= self._bits[root]
+        return self._bits[root]
 
-    def write(self, root: Value, note: T) -> None:
-        self._own[root] = note
-        self._known |= self._bits[root]
+    def roots(self, bits: int) -> list[Value]:
+        roots = []
+        while bits:
+            highest = bits.bit_length() - 1
+            roots.append(self._roots[highest])
+            bits ^= 1 << highest
+        roots.reverse()
+        return roots
 
-    def read(self, root: Value) -> T | None:
-        bit, notes = self._bits[root], self
-        if not self._known & bit:
-            return None
-        while root not in notes._own:
-            notes = next(earlier for earlier in notes._earlier if earlier._known & bit)
-        self._own[root] = notes._own[root]
-        return self._own[root]
+    def possible_relatives(self, pointers: Iterable[Value]) -> int:
+        """All roots but those that provenance is sure to find unrelated to each of the pointers."""
+        bits = self._indistinct
+        for pointer in pointers:
+            origin = self._provenance.underlying(pointer)
+            if not self._provenance.is_distinct(origin):
+                return _EVERY_ROOT
+            bits |= self._bits.get(origin, 0)
+        return bits
 
 
-class Pointers:
-    def __init__(self, bits: Bits, neighbours: list["Pointers"]) -> None:
-        """Start with what the first neighbour knows."""
-        self.sequences: dict[Value, Sequence] = dict(neighbours[0].sequences) if neighbours else {}
-        self.positive: int = neighbours[0].positive if neighbours else 0  # Known to be held by a reference.
-        self.met: int = neighbours[0].met if neighbours else 0  # These count towards LLVM's limit.
-        self.endings: Notes[Sentence] = Notes(bits, [other.endings for other in neighbours])
-        self.holders: Notes[Instruction] = Notes(bits, [other.holders for other in neighbours])
+class PointerStates:
+    __slots__ = ("_held", "_in_state", "_met", "_numbering", "sequences")
+
+    def __init__(self, numbering: RootNumbering) -> None:
+        self._numbering = numbering
+        self.sequences: dict[Value, Sequence] = {}  # Read it freely, but change it by `put` and `pop`.
+        self._in_state: dict[str, int] = {}
+        self._held = 0
+        self._met = 0
+
+    def copy(self) -> "PointerStates":
+        twin = PointerStates(self._numbering)
+        twin.sequences, twin._in_state = self.sequences.copy(), self._in_state.copy()
+        twin._held, twin._met = self._held, self._met
+        return twin
+
+    # The roots that have a row
+
+    def meet(self, root: Value) -> None:
+        self._met |= self._numbering.bit(root)
+
+    def met(self) -> list[Value]:
+        return self._numbering.roots(self._met)
+
+    def count_met(self) -> int:
+        return self._met.bit_count()
+
+    def forget_idle_roots(self) -> None:
+        """Empty the table, once its sequences have been ended."""
+        self._held = self._met = 0
+
+    # The roots whose count is known to be above zero
+
+    def hold(self, root: Value) -> None:
+        self.meet(root)
+        self._held |= self._numbering.bit(root)
+
+    def let_go(self, root: Value) -> None:
+        self._held &= ~self._numbering.bit(root)
+
+    def is_held(self, root: Value) -> bool:
+        return bool(self._held & self._numbering.bit(root))
+
+    def held(self) -> list[Value]:
+        return self._numbering.roots(self._held)
+
+    # The roots that are in a sequence
+
+    def put(self, root: Value, sequence: Sequence) -> None:
+        self.pop(root)
+        self.sequences[root] = sequence
+        self._in_state[sequence.state] = self._in_state.get(sequence.state, 0) | self._numbering.bit(root)
+
+    def pop(self, root: Value) -> None:
+        if old := self.sequences.pop(root, None):
+            self._in_state[old.state] ^= self._numbering.bit(root)
+
+    def in_state(self, *states: str, related_to: list[Value] | None = None) -> list[Value]:
+        """The roots in those states. Given some pointers, it leaves out roots that are plainly unrelated to them."""
+        bits = 0
+        for state in states:
+            bits |= self._in_state.get(state, 0)
+        if bits and related_to is not None:
+            bits &= self._numbering.possible_relatives(related_to)
+        return self._numbering.roots(bits)
+
+    # Where paths meet
+
+    def merge_idle_facts(self, other: "PointerStates") -> None:
+        """A root has been met if either path met it, and is held only if both hold it."""
+        self._met |= other._met
+        self._held &= other._held
+
+    def differences(self, other: "PointerStates") -> list[Value]:
+        """The roots whose sequences need merging: all but those that both have alike, and that are not partial."""
+        mine, theirs = self.sequences, other.sequences
+        unlike = [root for root, sequence in mine.items() if sequence is not theirs.get(root) or sequence.merged_at]
+        return unlike + self._numbering.roots(sum(other._in_state.values()) & ~sum(self._in_state.values()))

@@ -5,11 +5,12 @@ ordinary memory: it takes two parameters, or the results of two calls, to be unr
 one object, but then each name came with a reference of its own, and the counts work out either way.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from copy import copy
 from functools import cache
 
 from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs, points_to_constant
+from compilerlab.analysis.pointers import derived_from, same_address
 from compilerlab.analysis.recursion import Recursive, evaluate
 from compilerlab.analysis.uses import is_a, is_parameter, is_phi, uses
 from compilerlab.ir import opcodes as op
@@ -18,7 +19,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_pointer
 from compilerlab.ir.values import Global, Value, is_constant
-from compilerlab.passes.arc.roots import operand_root, underlying_pointer
+from compilerlab.passes.arc.roots import forwarded, operand_root, underlying_pointer
 
 # Where Clang keeps classes, selectors' names and strings, none of which is ever freed.
 _RUNTIME_SECTIONS = ("__message_refs", "__objc_classrefs", "__objc_superrefs", "__objc_methname", "__cstring")
@@ -39,6 +40,13 @@ def is_identified(value: Value) -> bool:
         or variable.name.startswith("\1l_objc_msgSend_fixup_")
         or any(name in section for name in _RUNTIME_SECTIONS)
     )
+
+
+def is_distinct(value: Value) -> bool:
+    """Whether it is a parameter or a call's own result. No two of those are related, whatever else is so."""
+    if isinstance(value, Instruction) and is_call(value) and is_identified(value):
+        return not (forwarded(value) or same_address(value) or derived_from(value))
+    return is_parameter(value)
 
 
 def is_stored(pointer: Value) -> bool:
@@ -77,24 +85,28 @@ class Provenance:
         self._answers: dict[tuple[Value, Value], bool] = {}
         self.underlying: Callable[[Value], Value] = underlying_pointer
         self.may_be_counted: Callable[[Value], bool] = may_be_counted
-        self._is_stored: Callable[[Value], bool] = is_stored
+        self.is_distinct: Callable[[Value], bool] = is_distinct
+        self.is_stored: Callable[[Value], bool] = is_stored
 
-    @contextmanager
-    def unchanging(self) -> Iterator[None]:
-        """While nothing edits the function, what is found out about one value can be kept too."""
-        self.underlying, self.may_be_counted = cache(underlying_pointer), cache(may_be_counted)
-        self._is_stored = cache(is_stored)
-        try:
-            yield
-        finally:
-            self.underlying, self.may_be_counted, self._is_stored = underlying_pointer, may_be_counted, is_stored
+    def memoized(self) -> "Provenance":
+        """The same, but it remembers facts about single values too. Use it only until the function changes."""
+        twin = copy(self)
+        twin.underlying = cache(underlying_pointer)
+        twin.may_be_counted = cache(may_be_counted)
+        twin.is_distinct = cache(is_distinct)
+        twin.is_stored = cache(is_stored)
+        return twin
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
-        known = a is b or self._answers.get((a, b))
-        return evaluate(self._related(a, b)) if known is None else known
+        if a is b:
+            return True
+        if (a, b) in self._answers:
+            return self._answers[a, b]
+        return evaluate(self._related(a, b))
 
     def _related(self, a: Value, b: Value) -> Recursive[bool]:
+        """`related`, in the form that can call itself to any depth. Read each `yield` as a call."""
         if a is b:
             return True
         if (a, b) not in self._answers:
@@ -108,7 +120,7 @@ class Provenance:
             return answer is Alias.MUST
         for known, loaded in ((a, b), (b, a)):
             if is_identified(known) and is_a(loaded, op.LOAD):
-                return self._is_stored(known)
+                return self.is_stored(known)
         if is_identified(a) and is_identified(b):
             return False
         choices = _choices(a, b)

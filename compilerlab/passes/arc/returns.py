@@ -12,13 +12,13 @@ from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_pointer
-from compilerlab.passes.arc import statistics
+from compilerlab.passes.arc import events, statistics
 from compilerlab.passes.arc.attached import erase_retain
 from compilerlab.passes.arc.dependencies import changes_count, needs_alive, single_dependency
+from compilerlab.passes.arc.events import ReturnObstacle
 from compilerlab.passes.arc.kinds import AUTORELEASES, RETAINS
 from compilerlab.passes.arc.rewriter import Rewriter
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.tracing import Sentence
 
 
 def simplify_returns(rewriter: Rewriter) -> None:
@@ -29,36 +29,28 @@ def simplify_returns(rewriter: Rewriter) -> None:
 
 
 def _simplify_return(rewriter: Rewriter, ret: Instruction) -> None:
-    root, provenance, narrator = operand_root(ret), rewriter.provenance, rewriter.narrator
+    root, provenance = operand_root(ret), rewriter.provenance
     autorelease = single_dependency(ret, root, needs_alive, provenance)
     if not is_a(autorelease, *AUTORELEASES) or operand_root(autorelease) is not root:
         return
     retain = single_dependency(autorelease, root, changes_count, provenance)
     if not is_a(retain, *RETAINS) or operand_root(retain) is not root:
         if isinstance(retain, Instruction) and retain is not root:
-            template = "No retain can cancel {}: {:at} comes first, and may change the count."
-            narrator.say(reason := Sentence(template, autorelease, retain), autorelease, root)
-            narrator.decide(autorelease, "kept", reason)
+            obstacle = ReturnObstacle.CHANGE_BEFORE_AUTORELEASE
+            rewriter.report(events.ReturnPairKept(root, None, autorelease, obstacle, retain))
         return
     above = single_dependency(retain, root, changes_count, provenance)
     is_handshake = retain.opcode is op.RETAIN_RV and autorelease.opcode is op.AUTORELEASE_RV
-    owner = rewriter.stand_ins.get(retain)
     if not is_a(root, op.CALL):
-        obstacle = Sentence("{:v} is not the result of a plain call, so no pool is known to hold it", root)
+        obstacle = ReturnObstacle.NOT_FROM_CALL
     elif above is not root:
-        obstacle = Sentence("the count may change between {} and the retain", root)
+        obstacle = ReturnObstacle.CHANGE_BEFORE_RETAIN
     elif is_handshake and root.attrs.get("tail") not in (True, "must"):
-        obstacle = Sentence("{} is no tail call, so the object would really go into the pool", root)
+        obstacle = ReturnObstacle.NOT_TAIL_CALL  # Without the pair, the object would really go into the pool.
     else:
-        template = "{:v} comes from a call and is returned untouched, so {} and {} cancel."
-        sentence = Sentence(template, root, retain, autorelease)
         erase_retain(rewriter, retain)
         rewriter.erase(autorelease)
         rewriter.count(statistics.RETURNS)
-        rewriter.tell("removed", sentence, retain, autorelease)
-        if owner:
-            narrator.decide(owner, "changed", sentence)
+        rewriter.report(events.ReturnPairDeleted(root, retain, autorelease))
         return
-    narrator.say(reason := Sentence("{} and {} do not cancel: {}.", retain, autorelease, obstacle), retain, root)
-    narrator.decide(owner or retain, "kept", reason, also=True)
-    narrator.decide(autorelease, "kept", reason)
+    rewriter.report(events.ReturnPairKept(root, retain, autorelease, obstacle, above))

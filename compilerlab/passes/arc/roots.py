@@ -41,5 +41,8 @@ def twins(value: Value) -> list[Argument]:
     """The other arguments of a block that are given the same pointer as this one on every edge."""
     if not is_phi(value):
         return []
-    others = [other for other in value.block.arguments if other is not value]
-    return [o for o in others if all(strip_casts(a) is strip_casts(b) for a, b in paired_inputs(value, o))]
+    found = []
+    for other in value.block.arguments:
+        if other is not value and all(strip_casts(a) is strip_casts(b) for a, b in paired_inputs(value, other)):
+            found.append(other)
+    return found

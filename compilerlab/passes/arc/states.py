@@ -3,13 +3,18 @@
 A retain and a release matter only if, between them, something may release the object and something
 then uses it. Each walk looks for that pattern from its own end. A sequence is the stretch from the call
 that starts the search to the call that ends it.
+
+A release is imprecise if the program does not mind the object dying as soon as its last use is over.
+A precise one promises that the object lives until that very place.
 """
 
 from typing import NamedTuple
 
+from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Attribute
-from compilerlab.tracing import Sentence, StateMachine
+from compilerlab.passes.arc.events import Threatened, Used
+from compilerlab.tracing import Event, StateMachine
 
 IDLE, RETAINED, AT_RISK, USED, PINNED, MOVABLE = "idle", "retained", "at risk", "used", "pinned", "movable"
 
@@ -57,31 +62,26 @@ class Sequence(NamedTuple):
     calls: tuple[Instruction, ...]  # The calls that began it: releases going up, retains going down.
     points: tuple[Instruction, ...] = ()  # If those calls moved, they would go in front of these.
     known_safe: bool = False  # Another reference was known to be held when it began.
-    partial: bool = False  # Paths with different points have been merged.
-    hazard: Sentence | None = None  # Why the calls must not move. They may still be deleted.
+    merged_at: Block | None = None  # Where paths with different points met, which makes it partial.
+    hazard: Event | None = None  # Why the calls must not move. They may still be deleted.
     imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
-    # What the walk met, kept only to give reasons.
-    holder: Instruction | None = None
-    displaced: tuple[Instruction, ...] = ()
-    threat: Instruction | None = None
-    use: Instruction | None = None
+    # What the walk met. These decide nothing, and are kept only to give reasons.
+    threat: Threatened | None = None
+    use: Used | None = None
 
 
-def merge(machine: StateMachine, a: Sequence, b: Sequence) -> Sequence:
-    """One sequence for two paths. It is as far along as the further, and promises only what both do."""
-    if a is b:
-        return a
+def merge(machine: StateMachine, a: Sequence, b: Sequence, block: Block | None = None) -> Sequence:
+    """One sequence for two paths that meet. It is as far along as the further, and promises only what both do."""
     order = list(machine.states)
+    further = max(a, b, key=lambda sequence: order.index(sequence.state))
     return Sequence(
-        state=max(a.state, b.state, key=order.index),
+        state=further.state,
         calls=tuple(dict.fromkeys(a.calls + b.calls)),
         points=tuple(dict.fromkeys(a.points + b.points)),
         known_safe=a.known_safe and b.known_safe,
-        partial=set(a.points) != set(b.points),
+        merged_at=block if set(a.points) != set(b.points) else None,
         hazard=a.hazard or b.hazard,
         imprecise=a.imprecise if a.imprecise == b.imprecise else None,
-        holder=a.holder or b.holder,
-        displaced=a.displaced or b.displaced,
-        threat=a.threat or b.threat,
-        use=a.use or b.use,
+        threat=further.threat,
+        use=further.use,
     )

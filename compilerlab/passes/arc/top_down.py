@@ -4,145 +4,158 @@ On the way it finds the first thing that may release the object, since that is a
 could go. At the end of each block it compares notes with the first walk; see `hazards.py`.
 """
 
-from collections import defaultdict
-
-from compilerlab.analysis.uses import is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc import events
 from compilerlab.passes.arc.bottom_up import BottomUp
-from compilerlab.passes.arc.hazards import check_edges
-from compilerlab.passes.arc.kinds import RETAINS, used_operand
+from compilerlab.passes.arc.hazards import find_hazards
+from compilerlab.passes.arc.kinds import RETAINS, Reach
 from compilerlab.passes.arc.roots import operand_root
-from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED, Sequence
-from compilerlab.passes.arc.walk import Walk, describe_threat, describe_use
-from compilerlab.tracing import CfgEdge, Sentence
+from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED
+from compilerlab.passes.arc.walk import Walk
+from compilerlab.tracing import Event
 
 
 class TopDown(Walk):
+    direction = events.Direction.DOWN
     machine = TOP_DOWN
-    carried = "retain"
 
-    def __init__(self, first: BottomUp) -> None:
-        super().__init__(first.rewriter, first.paths, first.max_pointers)
-        self.first = first
-        self.release_points: dict[Instruction, dict[Value, None]] = defaultdict(dict)
-        for retain, sequence in first.matches.items():
+    def __init__(self, upwards: BottomUp, stand_ins: dict[Instruction, Instruction]) -> None:
+        super().__init__(upwards.paths, upwards.effects, upwards.report, upwards.max_pointers)
+        self.upwards = upwards
+        self.stand_ins = stand_ins
+        # For each place that the first walk chose for a release, the roots that would be released there.
+        self.release_points: dict[Instruction, list[Value]] = {}
+        for retain, sequence in upwards.matches.items():
             for point in sequence.points:
-                self.release_points[point][operand_root(retain)] = None
-
-    def edge(self, block: Block, neighbour: Block) -> CfgEdge:
-        return neighbour, block
+                self.release_points.setdefault(point, []).append(operand_root(retain))
 
     def run(self) -> None:
+        self.report(events.WalkBegan(self.direction, self.paths))
         for block in self.paths.downwards:
             self.enter(block, self.paths.above[block], self.paths.from_entry)
-            self.note_unseen_edges(block)
-            if block.arguments:
+            self.check_edges_in(block)
+            if block.arguments:  # To LLVM they are instructions, and it checks after each.
                 self.check_limit()
             for instruction in block.instructions:
                 if instruction.opcode is not op.DEBUG:
                     self.visit(instruction)
-                    if len(self.bits) > self.max_pointers:
-                        self.check_limit()
-            for root, sequence in list(self.here.sequences.items()):
-                below = [(to, self.first.after[to].sequences.get(root)) for to in block.successors]
-                check_edges(self, root, sequence, block, below)
-
-    def note_unseen_edges(self, block: Block) -> None:
-        """A retain that sank into a loop would run once for every trip."""
-        if self.here.sequences and len(block.predecessors) != len(self.paths.above[block]):
-            unseen = [(source, block) for source in block.predecessors if source not in self.paths.above[block]]
-            hazard = Sentence("{} is also entered by {}, which the walks do not follow", block, unseen)
-            for root in self.here.sequences:
-                self.forbid_moving(root, hazard, block)
-
-    def forbid_moving(self, root: Value, hazard: Sentence, at: Instruction | Block) -> None:
-        sequence = self.here.sequences[root]
-        if sequence.hazard is None:
-            self.here.sequences[root] = sequence._replace(hazard=hazard)
-            template = "The retain of {:v} may still be deleted, but not moved (a CFG hazard): {}."
-            self.say(Sentence(template, root, hazard), at, root)
+                    self.check_limit()
+            self.check_edges_out(block)
 
     def visit(self, instruction: Instruction) -> None:
-        here, opcode, own_root = self.here, instruction.opcode, None
+        """A retain or release starts or ends its own root's sequence. To the others it is like any instruction."""
         for root in self.release_points.get(instruction, ()):
-            here.met |= self.bits[root]
-            if root in here.sequences and here.sequences[root].state == RETAINED:
-                hazard = Sentence("it would sink past the release's own place, before {:at}", instruction)
-                self.forbid_moving(root, hazard, instruction)
-        if opcode is op.POOL_POP:
-            self.pop_pool(instruction)
-        elif opcode is op.RELEASE:
-            self.release(instruction, own_root := operand_root(instruction))
-        elif opcode in RETAINS:
-            self.retain(instruction, own_root := operand_root(instruction))
-        if not here.met or (effect := self.effects[instruction]).is_inert:
+            self.here.meet(root)
+            if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
+                self.pin(root, instruction, events.WouldPassRelease(instruction))
+        own_root = None
+        if instruction.opcode is op.POOL_POP:
+            self.forget_all(instruction, events.PoolPopped(instruction))
+        elif instruction.opcode is op.RELEASE:
+            own_root = operand_root(instruction)
+            self.visit_release(instruction, own_root)
+        elif instruction.opcode in RETAINS:
+            own_root = operand_root(instruction)
+            self.visit_retain(instruction, own_root)
+        # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
+        self.look_for_uses(instruction, own_root)
+        self.look_for_threats(instruction, own_root)
+
+    def visit_retain(self, retain: Instruction, root: Value) -> None:
+        if retain.opcode is op.RETAIN_RV:  # It must stay right after its call, so it is never paired.
+            self.hold(root, retain)
             return
-        threatened = self.threatened(instruction, own_root) if effect.threatens or opcode is op.KEEP_ALIVE else 0
-        here.positive &= ~threatened
-        for root, sequence in list(here.sequences.items()):
-            if root is not own_root:
-                self.cross(instruction, root, sequence, bool(threatened & self.bits[root]))
+        outer = self.here.sequences.get(root)
+        if outer and outer.state == RETAINED:
+            self.saw_nesting = True
+        self.start(root, "retain", retain)
 
-    def threatened(self, instruction: Instruction, own_root: Value | None) -> int:
-        """The roots that the instruction may release, as bits."""
-        others = self.here.met & ~self.bits[own_root] if own_root else self.here.met
-        if self.effects[instruction].threatens != "arguments":
-            return others
-        return sum(self.bits[root] for root in self.bits.members(others) if self.may_release(instruction, root))
-
-    def retain(self, retain: Instruction, root: Value) -> None:
-        earlier = self.here.sequences.get(root)
-        if retain.opcode is op.RETAIN:
-            self.saw_nesting |= earlier is not None and earlier.state == RETAINED
-            sentence = Sentence("{} starts a search downwards for its release.", retain)
-            self.start(root, "retain", retain, sentence)
-            return
-        self.hold(root, retain)
-        template = "Its reference comes from {:at}, which is half of a return handshake and is never paired."
-        self.note_ending(root, Sentence(template, self.rewriter.stand_ins.get(retain, retain)))
-
-    def release(self, release: Instruction, root: Value) -> None:
-        self.here.met |= self.bits[root]
-        self.here.positive &= ~self.bits[root]
+    def visit_release(self, release: Instruction, root: Value) -> None:
+        self.here.meet(root)
+        self.let_go([root], release)
         sequence = self.here.sequences.get(root)
         if sequence is None:
-            self.miss(root, release)
+            self.report(events.Unmatched(self.direction, root, release))
             return
-        if sequence.state == USED:
-            finding = Sentence("Between them {} may release the object before a use.", sequence.threat)
-        elif sequence.state == AT_RISK and "imprecise" not in release.attrs:
-            finding = Sentence("The release is precise, so the object must outlive {}.", sequence.threat)
-        else:
-            finding = Sentence("Nothing between them could free the object before a use.")
-            sequence = self.here.sequences[root] = sequence._replace(points=())
+        is_needed = sequence.state == USED or (sequence.state == AT_RISK and "imprecise" not in release.attrs)
+        if not is_needed:
+            sequence = sequence._replace(points=())  # With nowhere to go, the retains just vanish.
         self.matches[release] = sequence
-        sentence = Sentence("{} is the release for {:at}. {}", release, list(sequence.calls), finding)
-        self.finish(root, "release", release, sentence)
+        self.finish(root, release, sequence)
 
-    def describe_absence(self, root: Value) -> Sentence:
-        if is_phi(root):
-            template = (
-                "{:v} is a block argument, so a root of its own: a retain of what is passed for it does not count."
-            )
+    def look_for_uses(self, instruction: Instruction, own_root: Value | None) -> None:
+        """Does this instruction use something that has been put at risk?"""
+        pointers = self.effects.of(instruction).needs
+        if not pointers:
+            return
+        for root in self.here.in_state(AT_RISK, related_to=pointers):
+            if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
+                use = events.Used(root, instruction, operand, AT_RISK)
+                self.advance(root, "use", use=use)
+                self.report(use)
+
+    def look_for_threats(self, instruction: Instruction, own_root: Value | None) -> None:
+        """May this instruction release something that is held? A retain can sink no further than that."""
+        reach = self.effects.of(instruction).releases
+        if reach is Reach.ARGUMENTS:
+            # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
+            others = [root for root in self.here.met() if root is not own_root]
+            threatened = [root for root in others if self.effects.may_release(instruction, root)]
+        elif reach is Reach.ANYTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
+            # A root that is still “retained” has met no threat, so it is among those that are held.
+            threatened = [root for root in self.here.held() if root is not own_root]
         else:
-            template = "No `retain` of {:v} comes before it: it gives up a reference that was gained some other way."
-        return Sentence(template, root)
+            return
+        self.let_go(threatened, instruction)
+        for root in threatened:
+            if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
+                hazard = sequence.hazard
+                if instruction in self.stand_ins:
+                    hazard = events.WouldSplitHandshake(self.stand_ins[instruction])
+                threat = events.Threatened(root, instruction)
+                self.advance(root, "may release", points=(instruction,), threat=threat, hazard=hazard)
+                self.report(threat)
 
-    def cross(self, instruction: Instruction, root: Value, sequence: Sequence, is_threat: bool) -> None:
-        """Carry one pointer's sequence down across an instruction."""
-        if sequence.state == RETAINED and is_threat:
-            hazard = sequence.hazard
-            if call := self.rewriter.stand_ins.get(instruction):
-                hazard = Sentence("a retain would come between {:at} and its attached handshake", call)
-            template = "{}, so the retain of {:v} cannot sink below it."
-            sentence = Sentence(template, describe_threat(instruction, root), root)
-            self.advance(
-                root, "may release", instruction, sentence, points=(instruction,), threat=instruction, hazard=hazard
-            )
-        elif sequence.state == AT_RISK and (operand := used_operand(instruction, root, self.provenance)):
-            template = "{}. After {}, only the retain keeps it alive for that."
-            sentence = Sentence(template, describe_use(instruction, operand, root), sequence.threat)
-            self.advance(root, "use", instruction, sentence, use=instruction)
+    def let_go(self, roots: list[Value], at: Instruction) -> None:
+        """The counts may have gone down, so a retain after this is not known safe."""
+        if held := [root for root in roots if self.here.is_held(root)]:
+            for root in held:
+                self.here.let_go(root)
+            self.report(events.HoldLost(held, at))
+
+    def check_edges_in(self, block: Block) -> None:
+        """A retain that sank into a loop would run once for every trip."""
+        followed = self.paths.above[block]
+        if self.here.sequences and len(block.predecessors) != len(followed):
+            edges = [(source, block) for source in block.predecessors if source not in followed]
+            for root in list(self.here.sequences):
+                self.pin(root, block, events.UnfollowedEdges(block, edges))
+
+    def check_edges_out(self, block: Block) -> None:
+        """Compare each sequence with what the first walk found on the far side of each edge."""
+        at = block.terminator or block
+        for root, sequence in list(self.here.sequences.items()):
+            ahead, missing = {}, []
+            for target in block.successors:
+                if below := self.upwards.after[target].sequences.get(root):
+                    ahead[block, target] = below
+                else:
+                    missing.append((block, target))
+            if missing:  # A pair must hold on every path.
+                self.drop(root, at, events.MissingOnEdge(self.upwards.direction, root, missing))
+                continue
+            for hazard, is_known_safe in find_hazards(root, sequence, ahead):
+                if not is_known_safe:
+                    self.drop(root, at, events.CfgHazard(hazard))
+                    break
+                self.pin(root, at, hazard)
+
+    def pin(self, root: Value, at: Instruction | Block, hazard: Event) -> None:
+        """The retain may still be deleted, but not moved."""
+        sequence = self.here.sequences[root]
+        if sequence.hazard is None:
+            self.here.put(root, sequence._replace(hazard=hazard))
+            self.report(events.Pinned(root, at, hazard))

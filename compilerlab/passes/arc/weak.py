@@ -9,9 +9,9 @@ from compilerlab.analysis.uses import is_a, is_unused, uses
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.opcodes import Kind
+from compilerlab.passes.arc import events
 from compilerlab.passes.arc.kinds import AUTORELEASES, kind_of
 from compilerlab.passes.arc.rewriter import Rewriter
-from compilerlab.tracing import Sentence
 
 _LOADS = (op.LOAD_WEAK, op.LOAD_WEAK_RETAINED)
 _STORES = (op.STORE_WEAK, op.INIT_WEAK)
@@ -22,7 +22,7 @@ def simplify_weak(rewriter: Rewriter) -> None:
     for load in rewriter.instructions():
         if load.opcode is op.LOAD_WEAK and is_unused(load):
             load.erase()
-            rewriter.tell("removed", Sentence("Nothing uses the result of {}.", load), load)
+            rewriter.report(events.WeakLoadUnused(load))
         elif load.opcode in _LOADS:
             _forward(rewriter, load)
     for destroy in rewriter.instructions():
@@ -39,16 +39,12 @@ def _forward(rewriter: Rewriter, load: Instruction) -> None:
                 _reuse(rewriter, load, earlier)
                 return
             if answer is Alias.MAY:
-                reason = Sentence("{} may or may not be about the same slot, so the slot is read again.", earlier)
-                break
+                rewriter.report(events.WeakLoadKept(load, earlier, may_alias=True))
+                return
         elif not _leaves_slots_alone(earlier):
-            reason = Sentence("{} may have changed {:v}, so the slot is read again.", earlier, slot)
             break
         earlier = earlier.prev
-    else:
-        reason = Sentence("Nothing earlier in {} tells what {:v} holds.", load.block, slot)
-    rewriter.narrator.say(Sentence("{} stays. {}", load, reason), load, slot)
-    rewriter.narrator.decide(load, "kept", reason)
+    rewriter.report(events.WeakLoadKept(load, earlier))
 
 
 def _leaves_slots_alone(instruction: Instruction) -> bool:
@@ -58,17 +54,13 @@ def _leaves_slots_alone(instruction: Instruction) -> bool:
 
 def _reuse(rewriter: Rewriter, load: Instruction, earlier: Instruction) -> None:
     value = earlier if earlier.opcode in _LOADS else earlier.operands[1]
-    sentence = Sentence("The slot has not changed since {}, so {} would only find {:v}.", earlier, load, value)
     retain = None
     if load.opcode is op.LOAD_WEAK_RETAINED:
         # After a store this retains the store's result, not the stored value. Provenance takes the two
         # for different objects, which is how LLVM can come to release the object too early.
         retain = rewriter.insert(op.RETAIN, earlier, load, tail=True)
-        sentence = Sentence("{} The load also retained, so {} takes its place.", sentence, retain)
     rewriter.bypass(load, value)
-    rewriter.tell("removed", sentence, load)
-    if retain:
-        rewriter.narrator.decide(retain, "added", sentence)
+    rewriter.report(events.WeakLoadForwarded(load, earlier, value, retain))
 
 
 def _delete_if_unread(rewriter: Rewriter, slot: Instruction) -> None:
@@ -79,5 +71,4 @@ def _delete_if_unread(rewriter: Rewriter, slot: Instruction) -> None:
     for writer in writers:
         rewriter.bypass(writer, writer.operands[-1])
     slot.erase()
-    sentence = Sentence("Nothing ever reads the weak slot {:v}, so it goes, with {}.", slot, writers)
-    rewriter.tell("removed", sentence, *writers, slot)
+    rewriter.report(events.WeakSlotUnread(slot, writers))
