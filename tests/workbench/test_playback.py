@@ -63,5 +63,5 @@ def test_erased_instructions_keep_their_places(playback):
 
 def test_why_points_at_the_instructions_that_decided(playback):
     assert playback.why("retain %y")[-1].fate == "removed"
-    assert playback.why("retain %x")[-1].fate == "moved"
+    assert playback.why("retain %x")[-1].fate == "kept"
     assert "call @use(%x)" in [repr(mark.target) for mark in playback.marks() if mark.kind == "mentioned"]

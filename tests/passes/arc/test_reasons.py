@@ -287,7 +287,7 @@ def test_a_deleted_release_is_not_quoted():
 def test_pairing_shows_the_counts_that_it_compares():
     trace = cl.trace(build(f"retain %x; cond_br %c -> a, b; a:; {DROP}; ret; b:; {DROP}; ret"))
     (step,) = [step for step in trace.steps if isinstance(step.event, events.Judgement)]
-    assert [row.cells for row in step.table().rows] == [("1", "2", "2"), ("1", "1", "1"), ("1", "1", "1")]
+    assert [row.cells[1:] for row in step.table().rows] == [("1", "2", "2"), ("1", "1", "1"), ("1", "1", "1")]
     assert "2 through a retain, and 1 + 1 = 2 through a release" in step.text
 
 

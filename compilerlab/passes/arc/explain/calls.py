@@ -2,7 +2,7 @@
 
 from compilerlab.ir.effects import is_call
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Attribute, Value
+from compilerlab.ir.values import Attribute, Literal, Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.explain.reasons import reason
 from compilerlab.passes.arc.roots import is_null_or_undefined, operand_root
@@ -35,8 +35,10 @@ def tell_call(event: Event, narrator: Narrator) -> None:
         case events.BridgeDeleted(call):
             template = "{} mattered only to the front end's ownership rules. At run time it does nothing."
             tell("removed", Sentence(template, call), call)
+        case events.InertOperand(call, operand) if isinstance(call.operands[0], Literal):
+            tell("removed", Sentence("{} does nothing: there is no object.", call), call)
         case events.InertOperand(call, operand) if is_null_or_undefined(operand):
-            tell("removed", Sentence("{} does nothing: it is given {:v}, so there is no object.", call, operand), call)
+            tell("removed", Sentence("{} does nothing: its operand is really {:v}.", call, operand), call)
         case events.InertOperand(call, operand):
             template = "{} does nothing: {:v} can only be null, or an object that is never freed (an inert one)."
             tell("removed", Sentence(template, call, operand), call)

@@ -87,13 +87,13 @@ def _balance(group: Group) -> Sentence:
 def _path_table(group: Group) -> Table:
     paths, name = group.paths, BARE.value(group.root)
 
-    def row(subject: str, place: Instruction, mark: Mark) -> Row:
+    def row(what: str, place: Instruction, mark: Mark) -> Row:
         block = place.block
         counts = paths.from_entry.get(block, 0), paths.to_exit[block], paths.through(block)
         cells = tuple("too many" if count == OVERFLOW else f"{count:,}" for count in counts)
-        return Row(f"{subject} in {block}", cells, (mark,))
+        return Row(group.root, (f"{what} in `{block}`", *cells), (mark,))
 
-    rows = [row(f"{call.opcode.name} {name}", call, Mark("tracked", call)) for call in group.calls]
+    rows = [row(call.opcode.name, call, Mark("tracked", call)) for call in group.calls]
     for carried, points in (("retain", group.retain_points), ("release", group.release_points)):
         rows += [row(f"place for a {carried}", point, Mark("point", point, f"{carried} {name}")) for point in points]
-    return Table(("call", "paths in", "× paths out", "= paths through"), tuple(rows))
+    return Table(("pointer", "call", "paths in", "× paths out", "= paths through"), tuple(rows))
