@@ -16,9 +16,9 @@ from compilerlab import course
 from tests.jupyterlab import browsing, serving
 from tests.oracle import long_function
 
-# From a click until the frame after the one in which the text changed.
+# From a click until the frame in which the text changed has been painted. Half a frame of it is waiting for that frame.
 CLICK_TO_PAINT = """async (target, text) => {
-  await new Promise((resolve) => setTimeout(resolve, 60));  // So that no click pays for what the last one left.
+  await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));  // No click pays for the last one.
   const start = performance.now();
   await new Promise((resolve) => {
     new MutationObserver(resolve).observe(text, { childList: true, subtree: true, characterData: true });
@@ -63,8 +63,8 @@ def player():
         count = int(ours[1].locator("h4").inner_text().split()[3])
         times = [(milliseconds(*ours), milliseconds(*bare)) for _ in range(count)]
         mine, peer = zip(*times, strict=True)
-        ratio = p95(mine) / p95(peer)
-        print(f"{count} steps: {summary(mine)}; a bare button {summary(peer)}; p95 {ratio:.2f} (at most 1.5)")
+        ratios = f"p50 {statistics.median(mine) / statistics.median(peer):.2f}, p95 {p95(mine) / p95(peer):.2f}"
+        print(f"{count} steps: {summary(mine)} (one frame); a bare button {summary(peer)}; {ratios} (at most 0.5)")
         fresh = [first_picture(lab) for _ in range(10)]
         print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
 
@@ -85,9 +85,11 @@ def scrubbing():
     with tempfile.TemporaryDirectory() as home, serving(Path(home)) as server, browsing(server) as lab:
         for name, subject in traces.items():
             widget = lab.run(f"cl.step({subject})")
-            caption, slider = widget.locator(".cl-caption"), widget.locator(".noUi-target")
+            caption, slider = widget.locator(".cl-caption"), widget.get_by_label("Step", exact=True)
             count = int(caption.locator("h4").inner_text().split()[3])
-            drag = CLICK_TO_PAINT.replace("target.click()", "target.noUiSlider.set(PLACE)")
+            drag = CLICK_TO_PAINT.replace(
+                "target.click()", "target.value = PLACE; target.dispatchEvent(new Event('input', { bubbles: true }))"
+            )
             places = (str(number * 7919 % count + 1) for number in range(1, 61))
             times = [slider.evaluate(drag.replace("PLACE", place), caption.element_handle()) for place in places]
             print(f"{name}, {count:,} steps, a jump to anywhere: {summary(times)}")

@@ -1,6 +1,7 @@
 """Puts the course where a learner can work on it, and opens JupyterLab there."""
 
 import hashlib
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -63,8 +64,16 @@ def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:
         *jupyter_arguments,
     ]
     with subprocess.Popen(command, cwd=folder) as lab:
-        while True:
-            try:
-                return lab.wait()
-            except KeyboardInterrupt:  # JupyterLab got it too, and asks whether to stop.
-                continue
+        usual = signal.signal(signal.SIGTERM, lambda *_: lab.terminate())  # It stops its kernels, and then we end.
+        try:
+            return _wait_for(lab)
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+
+
+def _wait_for(lab: "subprocess.Popen[bytes]") -> int:
+    while True:
+        try:
+            return lab.wait()
+        except KeyboardInterrupt:  # JupyterLab got it too, and asks whether to stop.
+            continue

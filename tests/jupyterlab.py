@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import uuid
 from contextlib import contextmanager
 
 import nbformat
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import ROOT
@@ -65,6 +65,17 @@ class Lab:
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await window.jupyterapp.commands.execute(n, a) }", [name, arguments])
 
+    def restart(self):
+        """Restart the kernel, and leave the page as it is."""
+        self.page.evaluate(f"() => {KERNEL}.restart()")
+        self.page.wait_for_function(f"{KERNEL}?.status == 'idle'")
+
+    def come_back(self, name):
+        """Save, end the kernel, and open the notebook in a new page with a new kernel."""
+        self.command("docmanager:save")
+        self.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.open(name, run=False)
+
     def screenshot(self, widget, name):
         widget.screenshot(path=SCREENSHOTS / f"{name}.png")
 
@@ -93,18 +104,42 @@ def serving(home, program=(sys.executable, "-m", "compilerlab")):
             time.sleep(0.2)
         yield f"http://127.0.0.1:{port}", token, home / "my course"
     finally:
-        os.killpg(process.pid, signal.SIGTERM) if hasattr(os, "killpg") else process.terminate()
+        started = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+        process.terminate()
         process.wait()
+        _, left = psutil.wait_procs(started, timeout=10)
+        left = [child for child in left if child.status() != psutil.STATUS_ZOMBIE]
+        for child in left:
+            child.kill()
+        assert not left or os.name == "nt", "`compilerlab lab` has ended, and left JupyterLab or a kernel running"
+
+
+@contextmanager
+def new_page():
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(90_000)
+        yield page
+        browser.close()
 
 
 @contextmanager
 def browsing(server):
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(90_000)
+    with new_page() as page:
         lab = Lab(page, *server)
         yield lab
         assert lab.errors == []
-        browser.close()
+
+
+@contextmanager
+def offline_page():
+    """For pages that are files, which must ask for nothing else."""
+    with new_page() as page:
+        errors = []
+        page.context.set_offline(True)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("request", lambda request: request.url.startswith(("file:", "data:")) or errors.append(request.url))
+        yield page
+        assert errors == []

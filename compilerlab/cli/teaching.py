@@ -26,7 +26,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     handout.add_argument("folder", type=Path, metavar="DIR", help="files that were changed there are never replaced")
     handout.set_defaults(command=_handout)
 
-    export = add("export", "run the lessons and write them as static HTML")
+    export = add("export", "run the lessons and write them as a site whose players need no kernel")
     export.add_argument("folder", type=Path, metavar="DIR", help="where the pages go")
     export.set_defaults(command=_export)
 
@@ -47,7 +47,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     gradescope.set_defaults(command=_gradescope)
 
     for command in (grade, gradescope):
-        help = "which lab" + " (default: each that some submission answers)" * (command is grade)
+        help = "which lab (default: each that some submission answers)" if command is grade else "which lab"
         command.add_argument("--lab", type=int, action="append", required=command is gradescope, metavar="N", help=help)
     for command in (grade, gradescope, handout):
         command.add_argument("--exercises", type=Path, metavar="DIR", help="your own, in place of the course's")

@@ -1,95 +1,106 @@
-"""Draws a function's control-flow graph. A large one is drawn only around the place of interest."""
+"""Draws a function's control-flow graph.
 
-from collections import deque
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+A large function is cut into sheets, as a map is, and a long block into runs of rows. What is cut off is stood
+for by a link. The cuts do not depend on the place of interest, so a few pictures cover the whole function.
+"""
+
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 
-from compilerlab.draw.diagram import Arrow, Box, Diagram, Line, Room
+from compilerlab.draw.diagram import Arrow, Box, Diagram, Elsewhere, Line, Room
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BRIEF
 
-# Graphviz takes seconds over a thousand blocks, and that grows faster than the graph does.
 MAX_BLOCKS = 1000
-WINDOW_BLOCKS = 60
-WINDOW_ROWS = 200
+SHEET_BLOCKS = 60
+SHEET_ROWS = 200
+_MOST_LINKS = 16
 _MOST_CASES = 4
 _MOST_BLANK_ROWS = 4
+
+Rows = Callable[[Block], Iterable[Instruction]]
+Focus = Instruction | Block | None
+
+
+def _instructions(block: Block) -> Iterable[Instruction]:
+    return block.instructions
 
 
 def whole_cfg(function: Function) -> Diagram:
     if len(function.blocks) > MAX_BLOCKS:
         raise Error(f"{function.spelling} has {len(function.blocks):,} blocks; at most {MAX_BLOCKS:,} can be drawn")
-    return cfg(function, list(function.blocks), most_rows=None)
-
-
-def blocks_near(centre: Block) -> list[Block]:
-    """All of a function's blocks, or if they are many, those within the fewest edges of one."""
-    function = centre.function
-    if len(function.blocks) <= WINDOW_BLOCKS:
-        return list(function.blocks)
-    near, queue = {centre: None}, deque([centre])
-    while queue and len(near) < WINDOW_BLOCKS:
-        block = queue.popleft()
-        for other in block.successors + block.predecessors:
-            if other not in near and len(near) < WINDOW_BLOCKS:
-                near[other] = None
-                queue.append(other)
-    return [block for block in function.blocks if block in near]
+    if function.is_declaration:
+        return cfg(function)
+    boxes = [box_of(block, block.instructions) for block in function.blocks]
+    arrows = [arrow for block in function.blocks for arrow in _arrows(block)]
+    placed = set(function.blocks)
+    return Diagram(boxes, [arrow for arrow in arrows if arrow.target in placed], _description(function))
 
 
 def cfg(
     function: Function,
-    blocks: Collection[Block] | None = None,
     *,
-    rows: Callable[[Block], Iterable[Instruction]] = lambda block: block.instructions,
+    focus: Focus = None,
+    rows: Rows = _instructions,
     added: Container[Instruction] = (),
     removed: Container[Instruction] = (),
-    focus: Instruction | Block | None = None,
-    most_rows: int | None = WINDOW_ROWS,
-    extra: Iterable[Arrow] = (),
-    margin: int = 0,
+    labels: Mapping[Hashable, int] = MappingProxyType({}),
     room: Mapping[Block, Room] = MappingProxyType({}),
     written: dict[Block, Box] | None = None,
 ) -> Diagram:
-    """Rows are known by their instructions, titles by their blocks, and arrows by pairs of blocks.
+    """The sheet that has the focus. Rows are known by instructions, titles by blocks, and arrows by pairs of blocks.
 
     `written` keeps each block's text from one call to the next, until the caller takes it out.
     """
-    written = {} if written is None else written
     if function.is_declaration:
-        return Diagram([Box(Line(function, f"declare {BRIEF.header(function)}"))], [], function.spelling)
-    if blocks is None:
-        centre = focus.block if isinstance(focus, Instruction) else focus
-        blocks = blocks_near(centre if centre and centre.placed else function.entry)
-    shown, boxes, arrows = set(blocks), [], []
-    for block in blocks:
+        return Diagram([Box(Line(function, readable(f"declare {BRIEF.header(function)}")))], [], function.spelling)
+    written = {} if written is None else written
+    blocks, centre = list(function.blocks), focus.block if isinstance(focus, Instruction) else focus
+    start = blocks.index(centre) // SHEET_BLOCKS * SHEET_BLOCKS if centre in blocks else 0
+    sheet, boxes = blocks[start : start + SHEET_BLOCKS], []
+    for block in sheet:
         if block not in written:
             written[block] = box_of(block, rows(block), added, removed)
         title, lines, _ = written[block]
         columns, height = room.get(block, (0, 0))
-        reserved = columns, height if height - len(lines) <= _MOST_BLANK_ROWS and height <= WINDOW_ROWS else 0
-        boxes.append(Box(title, _around(list(lines), focus, most_rows or len(lines)), reserved))
-        arrows += [arrow for arrow in _arrows(block) if arrow.target in shown]
-    if hidden := len(function.blocks) - len(shown):
-        boxes.append(Box(Line(None, f"… and {hidden:,} more blocks", "faint")))
-        cut = [block for block in blocks if not shown.issuperset(block.successors)]
-        arrows += [Arrow(None, block, None, style="dashed") for block in cut]
-    arrows += [arrow for arrow in extra if arrow.source in shown and arrow.target in shown]
-    return Diagram(boxes, arrows, f"The control-flow graph of {function.spelling}", margin=margin)
+        if height > min(len(lines) + _MOST_BLANK_ROWS, SHEET_ROWS):
+            height = 0
+        boxes.append(Box(title, _run_with(focus, lines), (columns, height)))
+    links, arrows = _arrows_and_links(sheet)
+    if len(blocks) > SHEET_BLOCKS:
+        links.append(_other_sheets(blocks, start))
+    return Diagram(boxes + links, arrows, _description(function), labels=labels)
+
+
+def find(function: Function, text: str, rows: Rows = _instructions) -> list[Instruction | Block]:
+    """The titles and rows that have some text in them, in capitals or not."""
+    boxes = (box_of(block, rows(block)) for block in function.blocks)
+    keys = [line.key for box in boxes for line in (box.title, *box.lines) if text.lower() in line.text.lower()]
+    return [key for key in keys if isinstance(key, (Instruction, Block))]
+
+
+def readable(text: str) -> str:
+    """Clang starts a method's name with the byte 1, which only tells LLVM to leave the name as it is."""
+    return text.replace('@"\\01', '@"')
+
+
+def _description(function: Function) -> str:
+    return f"The control-flow graph of {readable(function.spelling)}"
 
 
 def box_of(
     block: Block, rows: Iterable[Instruction], added: Container[Instruction] = (), removed: Container[Instruction] = ()
 ) -> Box:
     title = f"{block}: {BRIEF.header(block.function)}" if block is block.function.entry else BRIEF.label(block)[:-1]
-    return Box(Line(block, title), [_line(i, i in added, i in removed) for i in rows if i.opcode is not op.DEBUG])
+    lines = tuple(_line(row, row in added, row in removed) for row in rows if row.opcode is not op.DEBUG)
+    return Box(Line(block, readable(title)), lines)
 
 
 def _line(instruction: Instruction, is_added: bool, is_removed: bool) -> Line:
-    text = BRIEF.instruction(instruction)
+    text = readable(BRIEF.instruction(instruction))
     tooltip = f"{text}\n{instruction.opcode.summary}"
     if is_removed or not instruction.placed:
         return Line(instruction, text, "removed", "−", tooltip)
@@ -98,15 +109,54 @@ def _line(instruction: Instruction, is_added: bool, is_removed: bool) -> Line:
     return Line(instruction, text, "counting" if "runtime" in instruction.opcode.traits else "", "", tooltip)
 
 
-def _around(lines: list[Line], focus: object, most: int) -> list[Line]:
-    if len(lines) <= most:
+def _run_with(focus: Focus, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+    if len(lines) <= SHEET_ROWS:
         return lines
-    middle = next((index for index, line in enumerate(lines) if line.key is focus), 0)
-    start = max(0, min(middle - most // 2, len(lines) - most))
-    above, below = (
-        [Line(None, f"… {count:,} more", "faint")] * (count > 0) for count in (start, len(lines) - start - most)
-    )
-    return above + lines[start : start + most] + below
+    start = next((index for index, line in enumerate(lines) if line.key is focus), 0) // SHEET_ROWS * SHEET_ROWS
+    end = start + SHEET_ROWS
+    shown = list(lines[start:end])
+    if start:
+        shown.insert(0, Line(Elsewhere(lines[start - 1].key), f"… {start:,} more", "link"))
+    if end < len(lines):
+        shown.append(Line(Elsewhere(lines[end].key), f"… {len(lines) - end:,} more", "link"))
+    return tuple(shown)
+
+
+def _arrows_and_links(sheet: list[Block]) -> tuple[list[Box], list[Arrow]]:
+    """An edge between this sheet and another ends at a small box, which is a link to the block at its other end."""
+    here, arrows = set(sheet), []
+    ends: dict[str, dict[Block, list[Arrow]]] = {"to": {}, "from": {}}
+    for block in sheet:
+        for arrow in _arrows(block):
+            if arrow.target in here:
+                arrows.append(arrow)
+            elif isinstance(arrow.target, Block) and arrow.target.placed:
+                ends["to"].setdefault(arrow.target, []).append(arrow)
+        for source in dict.fromkeys(block.predecessors):
+            if source not in here:
+                ends["from"].setdefault(source, []).append(Arrow((source, block), source, block))
+    boxes = []
+    for way, blocks in ends.items():
+        for number, (block, crossing) in enumerate(blocks.items()):
+            if number <= _MOST_LINKS:  # The last box stands for all the rest.
+                is_shared = number == _MOST_LINKS and len(blocks) > number + 1
+                text = f"{way} {block} and {len(blocks) - number - 1:,} more" if is_shared else f"{way} {block}"
+                link = Elsewhere(block, way)
+                boxes.append(Box(Line(link, text, "link")))
+            arrows += [a._replace(target=link) if way == "to" else a._replace(source=link) for a in crossing]
+    return boxes, list({(arrow.source, arrow.target): arrow for arrow in arrows}.values())
+
+
+def _other_sheets(blocks: list[Block], start: int) -> Box:
+    """Its title leads round all the sheets, and its rows to the one before and the one after."""
+    end = min(start + SHEET_BLOCKS, len(blocks))
+    lines = []
+    if start:
+        lines.append(Line(Elsewhere(blocks[start - 1]), f"◂ {start:,} up to {blocks[start - 1]}", "link"))
+    if end < len(blocks):
+        lines.append(Line(Elsewhere(blocks[end]), f"▸ {len(blocks) - end:,} from {blocks[end]} on", "link"))
+    following = Elsewhere(blocks[end % len(blocks)], "more")
+    return Box(Line(following, f"… and {len(blocks) - (end - start):,} more blocks", "link"), tuple(lines))
 
 
 def _arrows(block: Block) -> Iterator[Arrow]:
@@ -117,7 +167,9 @@ def _arrows(block: Block) -> Iterator[Arrow]:
     for index, edge in enumerate(terminator.successors):
         labels.setdefault(edge.block, []).append(_label(terminator, index))
     for target, texts in labels.items():
-        label = ", ".join(filter(None, texts[:_MOST_CASES])) + ", …" * (len(texts) > _MOST_CASES)
+        label = ", ".join(filter(None, texts[:_MOST_CASES]))
+        if len(texts) > _MOST_CASES:
+            label += ", …"
         yield Arrow((block, target), block, target, label, "dashed" if "unwind" in texts else "")
 
 
@@ -127,5 +179,6 @@ def _label(terminator: Instruction, index: int) -> str:
         return "false" if index else "true"
     if opcode is op.SWITCH:
         return terminator.operands[index].spelling[:20] if 0 < index < len(terminator.operands) else "default"
-    unwinds = opcode is op.CLEANUP_RET or (opcode is op.INVOKE if index else "unwinds" in terminator.attrs)
-    return "unwind" if unwinds else ""
+    if index:
+        return "unwind" if opcode is op.INVOKE else ""
+    return "unwind" if opcode is op.CLEANUP_RET or "unwinds" in terminator.attrs else ""

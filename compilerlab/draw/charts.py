@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from io import BytesIO
+from io import BytesIO, StringIO
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from compilerlab.draw.pages import image
+from compilerlab.draw.theme import adaptive_ink
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
 from compilerlab.runtime import Run
@@ -15,7 +17,7 @@ _MOST_OBJECTS = 12
 # Hatching tells the series apart where colour does not.
 _STYLES = [
     ("#9db7d5", ""),
-    ("#0550ae", "//"),
+    ("#2f74d0", "//"),
     ("#e09b00", ".."),
     ("#62a87c", "xx"),
     ("#8250df", "\\\\"),
@@ -29,6 +31,12 @@ class Chart(Figure):
     def _repr_png_(self) -> bytes:
         self.savefig(buffer := BytesIO(), format="png", dpi=100)
         return buffer.getvalue()
+
+    def _repr_html_(self) -> str:
+        """With no background, and with the page's ink in place of black, it suits a dark theme too."""
+        self.savefig(buffer := StringIO(), format="svg", transparent=True, metadata={"Date": None})
+        svg = buffer.getvalue().replace("#000000", "currentColor")
+        return image(svg.replace("</svg>", f"<style>{adaptive_ink()}</style></svg>"), "A chart")
 
 
 def runtime_calls(subject: Module | Function) -> Counter[str]:
@@ -48,7 +56,10 @@ def count_chart(history: Mapping[str, Sequence[tuple[int, int]]], steps: int) ->
     chart = Chart(figsize=(7, 0.9 + 0.6 * len(shown)), layout="constrained")
     strips = chart.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, changes) in zip(strips, shown, strict=True):
-        times, counts = zip(*changes, *[(steps, changes[-1][1])] * bool(changes[-1][1]), strict=True)
+        points, last_count = list(changes), changes[-1][1]
+        if last_count:  # It outlives the run.
+            points.append((steps, last_count))
+        times, counts = zip(*points, strict=True)
         axes.fill_between(times, counts, step="post", color=_STYLES[0][0])
         axes.step(times, counts, where="post", color=_STYLES[1][0])
         if not counts[-1]:

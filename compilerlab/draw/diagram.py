@@ -1,19 +1,21 @@
 """Boxes of text and arrows between them, as SVG.
 
-A diagram is painted once. Marks go on a layer of their own, so a step that edits nothing sends the
-browser a few shapes and keeps the picture and the scroll position. Each box is a piece that says nothing
-of where it lies, so after an edit the browser redraws one box and only moves the others.
+A diagram is painted once, and marks go on a layer of their own. Each box is a piece that says nothing of where
+it lies, so after an edit the browser redraws one box and only moves the others. A mark's label is written
+inside its row, or beside its arrow's own label, where room has been kept for it. So it covers nothing.
 """
 
 import html
 import math
 import unicodedata
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
-from compilerlab.draw.layout import LABEL_HEIGHT, Link, Point, Route, lay_out
+from compilerlab.draw.layout import Link, Point, Route, lay_out
 from compilerlab.draw.theme import stylesheet
 
 # For each kind of mark, its sign in the gutter.
@@ -29,6 +31,14 @@ _LONGEST_LINE = 64
 Room = tuple[int, int]  # Columns of text, and rows below the title.
 
 
+@dataclass(frozen=True)
+class Elsewhere:
+    """The key of a row that stands for something out of the picture. A click on it goes there."""
+
+    key: Hashable
+    way: str = ""  # Tells two links to one place apart.
+
+
 class Line(NamedTuple):
     """A row of a box. `key` is what marks and clicks know it by."""
 
@@ -41,11 +51,11 @@ class Line(NamedTuple):
 
 class Box(NamedTuple):
     title: Line
-    lines: Sequence[Line] = ()
+    lines: tuple[Line, ...] = ()
     room: Room = (0, 0)  # The least that it takes up.
 
-    def extent(self) -> Room:
-        longest = max(_columns(_shortened(line.text)) for line in (self.title, *self.lines))
+    def extent(self, labels: Mapping[Hashable, int] = MappingProxyType({})) -> Room:
+        longest = max([_shown_columns(line.text) + labels.get(line.key, 0) for line in (self.title, *self.lines)])
         return max(longest, self.room[0]), max(len(self.lines), self.room[1])
 
 
@@ -74,7 +84,7 @@ class Piece(NamedTuple):
     x: float
     y: float
     span: Point  # Its top and bottom in the picture.
-    keys: Sequence[Hashable]
+    keys: tuple[Hashable, ...]
 
 
 def escape(text: str) -> str:
@@ -82,6 +92,22 @@ def escape(text: str) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
     return html.escape(text)
+
+
+def label_room(marks: Iterable[tuple[str, Hashable, str]]) -> dict[Hashable, int]:
+    """The columns that each row or arrow needs for its labels."""
+    return {key: _columns(label) + 2 for key, (_, label) in _labels(marks).items()}
+
+
+def _labels(marks: Iterable[tuple[str, Hashable, str]]) -> dict[Hashable, tuple[str, str]]:
+    """For each key, all its labels as one, and the kind of the last."""
+    texts: dict[Hashable, dict[str, None]] = defaultdict(dict)
+    kinds = {}
+    for kind, key, label in marks:
+        if label:
+            texts[key][f"▴ {label}" if kind == "point" else label] = None
+            kinds[key] = kind
+    return {key: (kinds[key], ", ".join(texts[key])) for key in texts}
 
 
 class Diagram:
@@ -92,20 +118,31 @@ class Diagram:
         description: str,
         *,
         gutter: int = _GUTTER,
-        margin: int = 0,
+        labels: Mapping[Hashable, int] = MappingProxyType({}),
     ) -> None:
-        """`margin` leaves room on the right for the marks' labels."""
+        """`labels` is the room to keep, as `label_room` gives it."""
         self.description = description
-        self.areas: dict[Hashable, Area] = {}
         self._gutter = gutter
-        self._paths: dict[Hashable, list[Route]] = defaultdict(list)
         number = {box.title.key: index for index, box in enumerate(boxes)}
-        sizes = tuple(self._size(box) for box in boxes)
-        links = (Link(number[a.source], number[a.target], _label_width(a.label)) for a in arrows)
+        sizes = tuple(self._size(box.extent(labels)) for box in boxes)
+        widths = [_label_width(_columns(arrow.label) + labels.get(arrow.key, 0)) for arrow in arrows]
+        links = (Link(number[a.source], number[a.target], width) for a, width in zip(arrows, widths, strict=True))
         layout = lay_out(sizes, tuple(links))
-        self.width, self.height = layout.size[0] + 2 * _PADDING + margin, layout.size[1] + 2 * _PADDING
-        self.pieces = [self._arrow(arrow, route) for arrow, route in zip(arrows, layout.routes, strict=True)]
-        self.pieces += [self._box(*placed) for placed in zip(boxes, layout.centres, sizes, strict=True)]
+        self.width, self.height = layout.size[0] + 2 * _PADDING, layout.size[1] + 2 * _PADDING
+        self._arrows = {a.key: (a, route, w) for a, route, w in zip(arrows, layout.routes, widths, strict=True)}
+        self._boxes = list(zip(boxes, layout.centres, sizes, strict=True))
+        self.pieces = [_arrow_piece(*placed) for placed in zip(arrows, layout.routes, widths, strict=True)]
+        self.pieces += [_box_piece(*placed, gutter) for placed in self._boxes]
+        self.keys = {key for piece in self.pieces for key in piece.keys}
+
+    @cached_property
+    def areas(self) -> dict[Hashable, Area]:
+        """Where each row is."""
+        areas = {}
+        for box, (x, y), (width, height) in self._boxes:
+            for index, line in enumerate((box.title, *box.lines)):
+                areas[line.key] = Area(x - width / 2, y - height / 2 + index * _ROW, width, _ROW)
+        return areas
 
     def svg(self, marks: str = "", style: str | None = None) -> str:
         """A whole picture. It carries the light theme unless another stylesheet, or none, is given."""
@@ -125,55 +162,57 @@ class Diagram:
 
     def marks(self, marks: Iterable[tuple[str, Hashable, str]]) -> str:
         """Shapes for marks, each a kind, a key and a label. Those on things that are not shown are left out."""
-        labels: dict[tuple[str, Hashable], dict[str, None]] = defaultdict(dict)
-        signs: dict[Hashable, str] = {}
-        for kind, key, label in marks:
-            labels[kind, key][label] = None
-            signs[key] = kind if kind in SIGNS else signs.get(key, "")
+        marks = list(marks)
+        signed = {key: kind for kind, key, _ in marks if kind in SIGNS}
         parts = []
-        for (kind, key), texts in labels.items():
-            label = ", ".join(filter(None, texts))
-            shapes = [self._lit_arrow(route, label) for route in self._paths.get(key, ())]
+        for kind, key in dict.fromkeys((kind, key) for kind, key, _ in marks):
             if key in self.areas:
-                shapes.append(self._lit_row(kind, self.areas[key], label, signs[key] == kind))
-            parts.append(f'<g class="cl-mark cl-{escape(kind)}">{"".join(shapes)}</g>' if shapes else "")
+                parts.append(_mark(kind, self._lit_row(kind, self.areas[key], signed.get(key) == kind)))
+            elif key in self._arrows:
+                _, route, _ = self._arrows[key]
+                parts.append(_mark(kind, f'<path d="{_path(route)}"/>{_head(route)}'))
+        for key, (kind, label) in _labels(marks).items():
+            if area := self.areas.get(key):
+                x, y = area.x + area.width - _label_width(_columns(label)), area.y
+            elif key in self._arrows:
+                arrow, route, width = self._arrows[key]
+                x, y = _label_corner(route, width)
+                x += _label_width(_columns(arrow.label))
+            else:
+                continue
+            parts.append(_mark(kind, _text(x, y, label, ' class="cl-tag"')))
         return "".join(parts)
 
-    def _lit_row(self, kind: str, area: Area, label: str, has_sign: bool) -> str:
-        right = area.x + area.width
-        if kind == "point":  # It lies between two rows.
-            return f'<path d="M{area.x:.1f},{area.y:.1f}H{right + 5:.1f}"/>' + _tag(right + 6, area.y, f"◂ {label}")
-        sign = _text(area.x + 3, area.y, SIGNS[kind]) if has_sign and self._gutter > _PADDING else ""
-        return area.rect() + sign + _tag(right + 4, area.y + _ROW / 2, label)
+    def _lit_row(self, kind: str, area: Area, has_sign: bool) -> str:
+        if kind == "point":  # It lies in front of the row.
+            return f'<path d="M{area.x:.1f},{area.y:.1f}h{area.width:.1f}"/>'
+        if has_sign and self._gutter > _PADDING:
+            return area.rect() + _text(area.x + 3, area.y, SIGNS[kind])
+        return area.rect()
 
-    def _lit_arrow(self, route: Route, label: str) -> str:
-        x, y = route.curve[len(route.curve) // 2]
-        return f'<path d="{_path(route)}"/>{_head(route)}{_tag(x + 6, y, label)}'
-
-    def _size(self, box: Box) -> Point:
-        columns, rows = box.extent()
+    def _size(self, room: Room) -> Point:
+        columns, rows = room
         return math.ceil(columns * _CHARACTER) + self._gutter + _PADDING, _ROW * (1 + rows)
 
-    def _box(self, box: Box, centre: Point, size: Point) -> Piece:
-        x, y, lines = centre[0] - size[0] / 2, centre[1] - size[1] / 2, (box.title, *box.lines)
-        for index, line in enumerate(lines):
-            self.areas[line.key] = Area(x, y + index * _ROW, size[0], _ROW)
-        markup = _box_markup(tuple(line[1:] for line in lines), size, self._gutter)
-        return Piece(markup, round(x, 1), round(y, 1), (y, y + size[1]), [line.key for line in lines])
 
-    def _arrow(self, arrow: Arrow, route: Route) -> Piece:
-        self._paths[arrow.key].append(route)
-        heights = [y for _, y in route.curve]
-        return Piece(_arrow_markup(route, arrow.label, arrow.style), 0, 0, (min(heights), max(heights)), [arrow.key])
+@lru_cache(maxsize=1024)
+def _arrow_piece(arrow: Arrow, route: Route, label_width: int) -> Piece:
+    path, label = _path(route), _text(*_label_corner(route, label_width), arrow.label, ' class="cl-label"')
+    shapes = f'<path d="{path}"/><path class="cl-reach" d="{path}"/>{_head(route)}{label}'
+    heights = [y for _, y in route.curve]
+    return Piece(f"{_open(0, 'arrow', arrow.style)}{shapes}</g>", 0, 0, (min(heights), max(heights)), (arrow.key,))
+
+
+def _label_corner(route: Route, width: int) -> Point:
+    x, y = route.label or route.curve[len(route.curve) // 2]
+    return x - width / 2 + 3, y - _ROW / 2
 
 
 @lru_cache(maxsize=512)
-def _arrow_markup(route: Route, label: str, style: str) -> str:
-    path, text = _path(route), ""
-    if route.label:
-        x, y = route.label
-        text = _text(x, y - _ROW / 2, label, ' class="cl-label" text-anchor="middle"')
-    return f'{_open(0, "arrow", style)}<path d="{path}"/><path class="cl-reach" d="{path}"/>{_head(route)}{text}</g>'
+def _box_piece(box: Box, centre: Point, size: Point, gutter: int) -> Piece:
+    x, y, lines = centre[0] - size[0] / 2, centre[1] - size[1] / 2, (box.title, *box.lines)
+    markup = _box_markup(tuple(line[1:] for line in lines), size, gutter)
+    return Piece(markup, round(x, 1), round(y, 1), (y, y + size[1]), tuple(line.key for line in lines))
 
 
 @lru_cache(maxsize=256)
@@ -202,23 +241,25 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_LINE else f"{text[: _LONGEST_LINE - 21]}…{text[-20:]}"
 
 
+@lru_cache(maxsize=4096)
+def _shown_columns(text: str) -> int:
+    return _columns(_shortened(text))
+
+
 def _columns(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def _label_width(label: str) -> int:
-    return math.ceil(_columns(label) * _SMALL_CHARACTER) + 4 if label else 0
+def _label_width(columns: int) -> int:
+    return math.ceil(columns * _SMALL_CHARACTER) + 4 if columns else 0
 
 
 def _text(x: float, top: float, text: str, extra: str = "") -> str:
     return f'<text x="{x:.1f}" y="{top + 13:.1f}"{extra}>{escape(text)}</text>'
 
 
-def _tag(x: float, middle: float, label: str) -> str:
-    if not label:
-        return ""
-    backing = Area(x, middle - LABEL_HEIGHT / 2, _label_width(label), LABEL_HEIGHT).rect(' class="cl-backing"')
-    return backing + _text(x + 1, middle - _ROW / 2, label, ' class="cl-tag"')
+def _mark(kind: str, shapes: str) -> str:
+    return f'<g class="cl-mark cl-{escape(kind)}">{shapes}</g>'
 
 
 def _path(route: Route) -> str:

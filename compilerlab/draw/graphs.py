@@ -9,9 +9,11 @@ _MOST_NODES = 60
 
 
 @lru_cache(maxsize=32)
-def graph_svg(graph: Graph, style: str | None = None) -> str:
+def graph_svg(graph: Graph) -> str:
     nodes = graph.nodes[:_MOST_NODES]
-    boxes = [Box(Line(node.name, node.name), [Line(None, line, node.style) for line in node.lines]) for node in nodes]
+    boxes = [
+        Box(Line(node.name, node.name), tuple(Line(None, text, node.style) for text in node.lines)) for node in nodes
+    ]
     if hidden := len(graph.nodes) - len(nodes):
         boxes.append(Box(Line(None, f"… and {hidden:,} more", "faint")))
     names = {node.name for node in nodes}
@@ -21,4 +23,4 @@ def graph_svg(graph: Graph, style: str | None = None) -> str:
         if link.source in names and link.target in names
     ]
     diagram = Diagram(boxes, arrows, graph.title, gutter=8)
-    return diagram.svg(diagram.marks(("current", node.name, "") for node in nodes if node.style == "lit"), style)
+    return diagram.svg(diagram.marks(("current", node.name, "") for node in nodes if node.style == "lit"), style="")

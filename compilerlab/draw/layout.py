@@ -21,7 +21,7 @@ from compilerlab.errors import Error
 
 Point = tuple[float, float]
 
-LABEL_HEIGHT = 14
+_LABEL_HEIGHT = 14
 _POINTS_PER_INCH = 72
 _BUDGET = 600  # Ranks passed, by all arrows together, beyond the one arrow that holds each box in its rank.
 _LARGE = 100  # Boxes. Past this, Graphviz is told to settle for a layout that is less than its best.
@@ -120,7 +120,7 @@ class _Lanes:
         curve = [start]
         for here, there in pairwise(corners):
             curve += [here, there, there]
-        label = (below[0] + _INSET + link.label_width / 2, below[1] - LABEL_HEIGHT / 2)
+        label = (below[0] + _INSET + link.label_width / 2, below[1] - _LABEL_HEIGHT / 2)
         return Route(tuple(curve), tip, label if link.label_width else None)
 
     def _port(self, box: int, side: int, gap: float) -> tuple[Point, Point]:
@@ -139,7 +139,7 @@ def _to_dot(sizes: tuple[Point, ...], links: dict[int, Link]) -> str:
         width, height = (f"{length / _POINTS_PER_INCH:.3f}" for length in size)
         graph.node(str(number), width=width, height=height)
     for number, link in links.items():
-        cell = f'<td width="{link.label_width}" height="{LABEL_HEIGHT}"></td>'
+        cell = f'<td width="{link.label_width}" height="{_LABEL_HEIGHT}"></td>'
         blank = f'<<table border="0" cellspacing="0"><tr>{cell}</tr></table>>' if link.label_width else None
         graph.edge(str(link.source), str(link.target), blank, id=str(number), arrowsize="0.8")
     return str(graph.source)

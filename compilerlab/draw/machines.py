@@ -1,7 +1,7 @@
 """Draws a state machine from the table that its algorithm runs on."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from compilerlab.draw.diagram import Arrow, Box, Diagram, Line
 from compilerlab.tracing import Move, StateMachine
@@ -23,9 +23,10 @@ def _diagram(machine: StateMachine) -> Diagram:
     return Diagram(boxes, arrows, f"A state machine: {machine.name}", gutter=8)
 
 
-def machine_svg(move: Move, style: str | None = None) -> str:
+@lru_cache(maxsize=256)
+def machine_svg(move: Move) -> str:
     """The machine, with its state and the transition that it just took lit."""
     diagram, taken = _diagram(move.machine), (move.source, move.event)
     has_returned = taken in move.machine.transitions and ("again", move.state) in diagram.areas
     state = ("again", move.state) if has_returned else move.state
-    return diagram.svg(diagram.marks([("current", taken, ""), ("current", state, "")]), style)
+    return diagram.svg(diagram.marks([("current", taken, ""), ("current", state, "")]), style="")

@@ -20,10 +20,25 @@ _COLOURS = {
 _RULES = Template((files("compilerlab.draw") / "diagram.css").read_text(encoding="utf-8"))
 
 
-def stylesheet(*, dark: bool = False, scope: str = "") -> str:
-    return _RULES.substitute({name: pair[dark] for name, pair in _COLOURS.items()}, scope=scope)
+def stylesheet(*, dark: bool = False) -> str:
+    return _RULES.substitute({name: pair[dark] for name, pair in _COLOURS.items()}, scope="")
+
+
+def colour_variables(*, dark: bool) -> str:
+    """For a page, whose theme can change while a diagram is on it."""
+    return "".join(f"--cl-{name}: {pair[dark]};" for name, pair in _COLOURS.items())
+
+
+def stylesheet_with_variables(scope: str) -> str:
+    return _RULES.substitute({name: f"var(--cl-{name})" for name in _COLOURS}, scope=scope)
 
 
 def adaptive_stylesheet() -> str:
     """For an image, which can see the colour scheme of the page around it but not its styles."""
     return f"{stylesheet()}@media (prefers-color-scheme: dark) {{{stylesheet(dark=True)}}}"
+
+
+def adaptive_ink() -> str:
+    """For an image that some other program drew: the colour of its text and lines."""
+    light, dark = (f"svg {{ color: {ink}; fill: {ink}; }}" for ink in _COLOURS["ink"])
+    return f"{light}@media (prefers-color-scheme: dark) {{{dark}}}"

@@ -2,23 +2,22 @@
 
 from typing import Any
 
-import ipywidgets
-
 from compilerlab.draw.cfg import cfg
-from compilerlab.draw.pages import prose, table_html
+from compilerlab.draw.pages import prose, section, table_html
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.tracing import Row, Table
-from compilerlab.widgets.base import ModelView, row, section
+from compilerlab.tracing import Mark, Row, Table
+from compilerlab.widgets.bench import BenchView
+from compilerlab.widgets.controls import button, choice
+from compilerlab.widgets.panel import Drawing, Pane
 from compilerlab.widgets.player import Player
-from compilerlab.widgets.stage import Pane
-from compilerlab.workbench.arc import ArcBench
+from compilerlab.workbench.arc import ArcBench, call_to_play
 
 _SIGNS = {"ok": "✓ safe", "counterexample": "✗ wrong", "undecided": "? undecided"}
 
 
-class ArcWorkbench(ModelView):
+class ArcWorkbench(BenchView):
     """The methods of `ArcBench`, such as `delete` and `move`, work on it too.
 
     >>> import compilerlab as cl
@@ -29,28 +28,20 @@ class ArcWorkbench(ModelView):
     'leak'
     """
 
-    variable = "bench"
     model: ArcBench
 
     def __init__(self, function: Function) -> None:
         super().__init__(ArcBench(function))
         self._held: Instruction | None = None  # The call that is being moved.
-        self.mode = ipywidgets.ToggleButtons(options=["Delete", "Move"], style={"button_width": "auto"})
-        self.explain = self.button("Step through the fault", self.play, button_style="primary")
-        self.opened = ipywidgets.VBox()
-        self.children = [
-            row(self.watch(self.mode, self._switch), *self.undo_buttons(), self.explain),
-            self.stage,
-            self.opened,
-        ]
-        self.refresh()
+        self.mode = choice("What a click does", ["Delete", "Move"], self._switch)
+        self.explain = button("Step through the fault", self.play, style="cl-primary")
+        self.above = [[self.mode, *self.history_buttons, self.explain]]
 
     def play(self) -> Player:
         """Show the counterexample in the player."""
         if not (found := self.model.outcome.counterexample):
             raise Error("the checker has no counterexample to show")
-        self.opened.children = [player := Player(found.trace)]
-        return player
+        return self.open_player(found.trace)
 
     def _switch(self, mode: str) -> None:
         self._held = None
@@ -62,17 +53,22 @@ class ArcWorkbench(ModelView):
         held, self._held = self._held, None
         if self.mode.value == "Delete":
             self.call("delete", key.block.name, key.index)
-        elif held and held.placed:
+        elif held:
             self.call("move", held.block.name, held.index, key.block.name, key.index)
         else:
-            self._held = key
-            self.refresh()
+            self._held = call_to_play(self.model.function, key.block.name, key.index)
 
-    def draw(self) -> None:
+    def draw(self) -> Drawing:
         model, outcome = self.model, self.model.outcome
+        found = outcome.counterexample
+        self.explain.is_enabled = found is not None
+        if self.opened and not (found and found.trace is self.opened.trace):
+            self.opened = None
+        if self._held and self._held.block.function is not model.function:
+            self._held = None
         reason = f"{outcome.reason[0].upper()}{outcome.reason[1:]}."
-        story = " ".join(outcome.counterexample.story) if outcome.counterexample else reason
-        caption = f"<h4>The checker: {_SIGNS[outcome.verdict]}</h4>{prose(story)}{self.failure_html()}"
+        story = " ".join(found.story) if found else reason
+        caption = f"<h4>The checker: {_SIGNS[outcome.verdict]}</h4>{prose(story)}"
         rows = [
             Row("you, now", (str(model.score), _SIGNS[outcome.verdict])),
             Row("your best", (str(model.best), _SIGNS["ok"])),
@@ -81,13 +77,8 @@ class ArcWorkbench(ModelView):
         advice = "Click a retain or a release to delete it."
         if self.mode.value == "Move":
             advice = "Now click the row that it goes in front of." if self._held else "Click the call to move."
-        side = (
-            section("Calls left: fewer is better", table_html(Table(("", "calls", ""), tuple(rows))))
-            + f"<p>{advice}</p>"
-        )
-        diagram = cfg(model.function)
-        pane = Pane(diagram, diagram.marks([("current", self._held, "")] if self._held else []))
-        self.stage.show(
-            [pane], caption, side, self.footer_html("Half a pair is always wrong, so go on to its other half.")
-        )
-        self.explain.disabled, self.opened.children = not outcome.counterexample, []
+        side = section("Calls left: fewer is better", table_html(Table(("", "calls", ""), tuple(rows))))
+        focus, marks = self.place_in(model.function), [Mark("current", self._held)] if self._held else []
+        pane = Pane(model.function, cfg(model.function, focus=focus), marks, focus)
+        legend = "Half a pair is always wrong, so go on to its other half."
+        return Drawing([pane], caption, f"{side}<p>{advice}</p>", legend)

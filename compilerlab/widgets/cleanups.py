@@ -2,20 +2,22 @@
 
 from typing import Any
 
-import ipywidgets
-
 from compilerlab.cleanups import STRATEGIES, State
 from compilerlab.draw.cfg import cfg
-from compilerlab.draw.pages import prose, table_html
-from compilerlab.widgets.base import ModelView, menu, offer, row, section
-from compilerlab.widgets.stage import Pane
+from compilerlab.draw.pages import prose, section, table_html
+from compilerlab.errors import Error
+from compilerlab.tracing import Mark
+from compilerlab.widgets.bench import BenchView
+from compilerlab.widgets.controls import Control, button, choice, menu
+from compilerlab.widgets.panel import Drawing, Pane
+from compilerlab.workbench.calls import Call
 from compilerlab.workbench.cleanups import CleanupBench
 
 _WELCOME = "Push a cleanup or two, press Return, and watch the function grow. Then switch the strategy."
 _MOST_SENTENCES = 6
 
 
-class CleanupWorkbench(ModelView):
+class CleanupWorkbench(BenchView):
     """The methods of `CleanupBench`, such as `push` and `return_`, work on it too.
 
     >>> import compilerlab as cl
@@ -25,58 +27,67 @@ class CleanupWorkbench(ModelView):
     'close the file\\n'
     """
 
-    variable = "bench"
     model: CleanupBench
 
     def __init__(self, cleanups: str = "inline") -> None:
         super().__init__(CleanupBench(cleanups))
-        options = [("Swift: inline", "inline"), ("Clang: shared", "shared")]
-        self.strategy = ipywidgets.ToggleButtons(options=options, value=cleanups, style={"button_width": "auto"})
+        strategies = {"inline": "Swift: inline", "shared": "Clang: shared"}
+        self.strategy = choice("Strategy", strategies, lambda name: self.call("use", name))
+        self.strategy.show(cleanups)
         self.entry, self.scope = menu("Cleanup", []), menu("Scope", [])
-        self.state = menu("State", [state.value for state in State])
-        self.always = ipywidgets.Checkbox(description="with no condition", indent=False, layout={"width": "auto"})
-        self.children = [
-            row(
-                self.button("Push", lambda: self.call("push"), "Push a cleanup", button_style="primary"),
-                self.button("Open scope", lambda: self.call("open_scope")),
-                self.button("Close scope", lambda: self.call("close_scope")),
-                self.button("Finish", lambda: self.call("finish"), "Close every scope and end the function"),
-                *self.undo_buttons(),
-                self.watch(self.strategy, lambda name: self.call("use", name)),
-            ),
-            row(
+        self.new_state = menu("State", [state.value for state in State])
+        self.always = Control("check", "with no condition", False)
+        self.above = [
+            [
+                button("Push", lambda: self.call("push"), "Push a cleanup", "cl-primary"),
+                button("Open scope", lambda: self.call("open_scope")),
+                button("Close scope", lambda: self.call("close_scope")),
+                button("Finish", lambda: self.call("finish"), "Close every scope and end the function"),
+                *self.history_buttons,
+                self.strategy,
+            ],
+            [
                 self.entry,
-                self.button("Forward", lambda: self.call("forward", self.entry.value), "Hand its duty to another"),
-                self.button("Pop", lambda: self.call("pop", self.entry.value), "Emit it now"),
-                self.state,
-                self.button("Set state", lambda: self.call("change_state", self.entry.value, self.state.value)),
-            ),
-            row(
-                self.button("Return", lambda: self._leave("return_")),
-                self.button("Throw", lambda: self._leave("throw")),
+                button("Forward", lambda: self.call("forward", self._chosen()), "Hand its duty to another"),
+                button("Pop", lambda: self.call("pop", self._chosen()), "Emit it now"),
+                self.new_state,
+                button("Set state", lambda: self.call("change_state", self._chosen(), self.new_state.value)),
+            ],
+            [
+                button("Return", lambda: self._leave("return_")),
+                button("Throw", lambda: self._leave("throw")),
                 self.scope,
-                self.button("Branch out", lambda: self._leave("branch_out", self.scope.value or 1)),
+                button("Branch out", lambda: self._leave("branch_out", int(self.scope.value or 1))),
                 self.always,
-            ),
-            self.stage,
+            ],
         ]
-        self.refresh()
+
+    def _chosen(self) -> str:
+        if not self.entry.value:
+            raise Error("the stack is empty, so there is no cleanup to choose; push one first")
+        return str(self.entry.value)
 
     def _leave(self, method: str, *args: Any) -> None:
-        self.call(method, *args, **{"always": True} if self.always.value else {})
+        options = {"always": True} if self.always.value else {}
+        self.call(method, *args, **options)
 
-    def draw(self) -> None:
+    def perform(self, call: Call) -> Any:
+        self._place = None  # Look where the new code is.
+        return super().perform(call)
+
+    def draw(self) -> Drawing:
         model, lowering = self.model, self.model.lowering
-        here = lowering.emitter.block
-        focus = here or lowering.function.blocks.last
-        diagram = cfg(lowering.function, focus=focus)
+        self.entry.offer(entry.cleanup.description for entry in reversed(lowering.stack.entries))
+        self.scope.offer(str(number) for number in range(len(lowering.scopes), 0, -1))
+        self.strategy.show(model.cleanups)
+        function, here = lowering.function, lowering.emitter.block
+        focus = self.place_in(function) or here or function.blocks.last
+        pane = Pane(function, cfg(function, focus=focus), [Mark("current", here)] if here else [], focus)
         story = " ".join(model.story[-_MOST_SENTENCES:]) or _WELCOME
-        sizes = (f"{name}: {sum(1 for _ in model.function(name).instructions())} instructions" for name in STRATEGIES)
+        sizes = {name: len(list(model.function(name).instructions())) for name in STRATEGIES}
         side = section("The stack, top first", table_html(model.table()))
-        side += section("Size if finished now", "".join(f"<p>{size}</p>" for size in sizes))
+        side += section(
+            "Size if finished now", "".join(f"<p>{name}: {n} instructions</p>" for name, n in sizes.items())
+        )
         legend = "▶ the insertion point" if here else "There is no insertion point: nothing can reach here."
-        pane = Pane(diagram, diagram.marks([("current", here, "")]), focus)
-        self.stage.show([pane], f"<p>{prose(story)}</p>{self.failure_html()}", side, self.footer_html(legend))
-        offer(self.entry, [entry.cleanup.description for entry in reversed(lowering.stack.entries)])
-        offer(self.scope, list(range(len(lowering.scopes), 0, -1)))
-        self.strategy.value = model.cleanups
+        return Drawing([pane], f"<p>{prose(story)}</p>", side, legend)

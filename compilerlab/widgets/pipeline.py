@@ -1,21 +1,23 @@
 """The pipeline view."""
 
-import ipywidgets
+from typing import Any
 
-from compilerlab.draw.cfg import cfg
+from compilerlab.draw.cfg import cfg, readable
 from compilerlab.draw.diagram import escape
-from compilerlab.draw.pages import prose
+from compilerlab.draw.pages import prose, section
 from compilerlab.ir.functions import Function, Module
 from compilerlab.passes.pipeline import Pass
-from compilerlab.widgets.base import ModelView, menu, row, section
+from compilerlab.widgets.controls import button, menu
+from compilerlab.widgets.panel import STEP_KEYS, Drawing, Pane, Panel
 from compilerlab.widgets.player import Player
-from compilerlab.widgets.stage import Pane
+from compilerlab.workbench.calls import Call
 from compilerlab.workbench.pipeline import Pipeline
 
 _MOST_LINES = 2000
+_TAGS = {"+": "ins", "-": "del"}
 
 
-class PipelineView(ModelView):
+class PipelineView(Panel):
     """The methods of `Pipeline`, such as `select` and `diff`, work on it too.
 
     >>> import compilerlab as cl
@@ -31,24 +33,37 @@ class PipelineView(ModelView):
 
     def __init__(self, code: Module | Function, passes: list[Pass]) -> None:
         super().__init__(Pipeline(code, passes))
-        self.chosen = menu("Function", self.model.names)
-        self.opened = ipywidgets.VBox()
-        opener = self.button("Open in the player", self.play, button_style="primary")
-        controls = row(self.watch(self.chosen, lambda name: self.call("show", name)), opener)
-        self.children = [controls, self.opened, self.stage]
-        self.refresh()
+        labels, changed = {}, set(self.model.changed())
+        for name in self.model.names:
+            labels[name] = name.removeprefix("\x01") + ("" if name in changed else " (unchanged)")
+        self.chosen = menu("Function", labels, lambda name: self.call("show", name))
+        self.chosen.show(self.model.name)
+        self.above = [[self.chosen, button("Open in the player", self.play, style="cl-primary")]]
 
     def play(self) -> Player:
         """Show the chosen pass in the player."""
-        self.opened.children = [player := Player(self.call("trace"))]
-        return player
+        return self.open_player(self.call("trace"))
+
+    def perform(self, call: Call) -> Any:
+        before = self.model.index, self.model.name
+        result = super().perform(call)
+        if (self.model.index, self.model.name) != before:
+            self.opened = None
+        return result
 
     def on_command(self, command: str) -> None:
-        step = {"ArrowLeft": -1, "ArrowRight": 1}.get(command, 0)
-        self.call("select", int(command) if command.isdigit() else (self.model.index + step) % len(self.model.passes))
+        if command.isdigit():
+            self.call("select", int(command))
+        elif self.opened:  # The keys are for the player while it is open.
+            self.opened.call(*STEP_KEYS[command])
+        else:
+            count = len(self.model.passes)
+            moves = {"ArrowLeft": self.model.index - 1, "ArrowRight": self.model.index + 1, "Home": 0, "End": -1}
+            self.call("select", moves[command] % count)
 
-    def draw(self) -> None:
+    def draw(self) -> Drawing:
         model, links = self.model, []
+        self.chosen.show(model.name)
         for index, one in enumerate(model.passes):
             signs = [line[0] for line in model.diff(index)]
             effect = f"+{signs.count('+')} −{signs.count('-')} lines" if signs else "no change"
@@ -56,10 +71,11 @@ class PipelineView(ModelView):
             links.append(f'<p><button data-command="{index}">{name}</button> {effect}</p>')
         function = model.function(model.index + 1) or model.stages[-1][model.name]
         caption = prose(f"What `{model.passes[model.index].name}` changed in `{function.spelling}`, and the result:")
-        tags = {"+": "ins", "-": "del"}
-        lines = [
-            f"<{tags.get(x[0], 'span')}>{escape(x)}</{tags.get(x[0], 'span')}>" for x in model.diff()[:_MOST_LINES]
-        ]
-        caption += '<pre class="cl-diff">' + ("\n".join(lines) or "Nothing.") + "</pre>" + self.failure_html()
-        self.stage.show([Pane(cfg(function))], caption, section("Passes", "".join(links)), self.footer_html(""))
-        self.chosen.value, self.opened.children = model.name, []
+        lines = []
+        for line in model.diff()[:_MOST_LINES]:
+            tag = _TAGS.get(line[0], "span")
+            lines.append(f"<{tag}>{escape(readable(line))}</{tag}>")
+        caption += '<pre class="cl-diff">' + ("\n".join(lines) or "Nothing.") + "</pre>"
+        focus = self.place_in(function)
+        pane = Pane(function, cfg(function, focus=focus), focus=focus)
+        return Drawing([pane], caption, section("Passes", "".join(links)))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
+from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 
 State = TypeVar("State")
@@ -46,6 +47,8 @@ def undoable(method: Callable[Concatenate[Bench, Parameters], None]) -> Callable
 
 
 class Workbench(ABC, Generic[State]):
+    SETTINGS: tuple[str, ...] = ()  # Methods that change how the work is seen, which undo leaves alone.
+
     def __init__(self, start: State) -> None:
         self.state = self._start = start
         self._done: list[tuple[Call, State]] = []
@@ -70,6 +73,14 @@ class Workbench(ABC, Generic[State]):
     def reset(self) -> None:
         """Start again. This too can be undone."""
         self.state = self._start
+
+    def replay(self, calls: Sequence[Call]) -> None:
+        """Replace all the work with what another workbench's `calls` were."""
+        self.state, self._done, self._undone = self._start, [], []
+        for call in calls:
+            if not hasattr(getattr(type(self), call.method, None), "__wrapped__") and call.method not in self.SETTINGS:
+                raise Error(f"`{call.method}` is nothing that can be done at this workbench")
+            call.make(self)
 
     def cell(self) -> str:
         """Python that opens a workbench and does this work again."""

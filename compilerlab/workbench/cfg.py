@@ -81,7 +81,7 @@ class CfgBench(Workbench[Draft]):
         function = self.result()
         if found := problems(function):
             raise Error(f"it cannot run yet: {found[0].message}")
-        return Run(function, arguments or None, max_steps=_MOST_STEPS)
+        return Run(function, arguments, max_steps=_MOST_STEPS)
 
     def code(self) -> str:
         """Python that builds this function."""
@@ -242,6 +242,15 @@ class CfgBench(Workbench[Draft]):
             doomed = function[block].at(index)
             doomed.replace_uses(literal("undef", doomed.type))
             doomed.erase()
+
+
+def parse_arguments(text: str) -> list[object]:
+    """Such as "true, 3"."""
+    words = {"true": True, "false": False, "null": None}
+    try:
+        return [words[word] if word in words else int(word) for word in text.lower().replace(",", " ").split()]
+    except ValueError:
+        raise Error("write the arguments as whole numbers, `true`, `false` or `null`, with commas between") from None
 
 
 def _fresh(function: Function, name: str) -> str:

@@ -27,6 +27,8 @@ class CleanupBench(Workbench[tuple[Action, ...]]):
     Row(subject='unlock', cells=('Active', '`leave` → `return`'), marks=())
     """
 
+    SETTINGS = ("use",)
+
     def __init__(self, cleanups: str = "inline") -> None:
         super().__init__(())
         self._replayed = lru_cache(maxsize=1)(_replay)

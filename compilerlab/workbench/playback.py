@@ -1,8 +1,9 @@
 """A position in a trace. Moving it winds the traced function to that moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from compilerlab.errors import Error, suggestion
+from compilerlab.errors import Error, counted, suggestion
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
@@ -50,6 +51,17 @@ class Playback:
         self.selected = None
         self.trace.journal.seek(self.step.position)
 
+    @contextmanager
+    def visiting(self, index: int) -> Iterator[None]:
+        """Look at other steps, and then come back."""
+        here, selected = self.index, self.selected
+        try:
+            self.go_to(index)
+            yield
+        finally:
+            self.go_to(here)
+            self.selected = selected
+
     def next(self) -> None:
         self._advance(1, lambda index: True)
 
@@ -58,7 +70,7 @@ class Playback:
 
     def next_change(self) -> None:
         """Go to the next step that edits the function."""
-        self._advance(1, lambda index: self._start(index) != self.trace.steps[index].position)
+        self._advance(1, self.is_change)
 
     def jump(self, phase: str) -> None:
         """Go to the first step of a phase."""
@@ -72,9 +84,12 @@ class Playback:
             raise Error(f"no step is about `{name}`{suggestion(name, list(self.subjects))}")
         self.followed = None if name is None else self.subjects[name]
 
-    def why(self, instruction: Instruction | str, block: str | None = None) -> "Answer":
-        """Why an instruction is still here, or why it went. Name it by its text, and its block if need be."""
-        self.selected = self._find(instruction, block) if isinstance(instruction, str) else instruction
+    def why(self, instruction: Instruction | str, block: str | None = None, occurrence: int | None = None) -> "Answer":
+        """Why an instruction is still here, or why it went.
+
+        Name it by its text, and if need be by its block and by which of those that read the same it is, from 1.
+        """
+        self.selected = self._find(instruction, block, occurrence) if isinstance(instruction, str) else instruction
         return self.answer(self.selected)
 
     def answer(self, instruction: Instruction) -> "Answer":
@@ -93,14 +108,24 @@ class Playback:
 
     def marks(self) -> list[Mark]:
         """What to point out in the diagram, least important first."""
-        step, table = self.step, self.table()
-        marks = [mark for row in table.rows for mark in row.marks] if table else []
-        marks += [Mark("changed", i) for i in self.history.touched(self._start(self.index), step.position)]
         if self.selected:
-            named = [target for verdict in self.answer(self.selected) for target in verdict.reason.mentions()]
-            return [*(Mark("mentioned", target) for target in named), Mark("selected", self.selected)]
+            return self.answer_marks(self.selected)
+        table = self.table()
+        return [*(table_marks(table) if table else []), *self.step_marks()]
+
+    def step_marks(self) -> list[Mark]:
+        step = self.step
+        marks = [Mark("changed", i) for i in self.history.touched(self._start(self.index), step.position)]
         marks += [Mark("mentioned", target) for target in step.sentence.mentions() if target is not step.at]
         return [*marks, Mark("current", step.at)] if step.at else marks
+
+    def answer_marks(self, instruction: Instruction) -> list[Mark]:
+        named = [target for verdict in self.answer(instruction) for target in verdict.reason.mentions()]
+        return [*(Mark("mentioned", target) for target in named), Mark("selected", instruction)]
+
+    def is_change(self, index: int) -> bool:
+        """Whether a step edits the function."""
+        return self._start(index) != self.trace.steps[index].position
 
     def focus(self) -> Instruction | Block | None:
         at = self.selected or self.step.at
@@ -118,13 +143,22 @@ class Playback:
                 break
         self.go_to(end)
 
-    def _find(self, text: str, block: str | None) -> Instruction:
+    def _find(self, text: str, block: str | None, occurrence: int | None) -> Instruction:
         function = self.trace.function
         rows = [i for b in ([function[block]] if block else function.blocks) for i in self.history.rows(b)]
+        if occurrence is not None:
+            rows = [row for row in rows if BARE.instruction(row) == text.strip()]
+            if not 1 <= occurrence <= len(rows):
+                raise Error(f"`{text}` occurs {counted(len(rows), 'time')} there, so there is no number {occurrence}")
+            return rows[occurrence - 1]
         for spelling in (repr, BARE.instruction, lambda i: BARE.instruction(i).partition(" = ")[2]):
             if found := [instruction for instruction in rows if spelling(instruction) == text.strip()]:
                 return found[0]
         raise Error(f"there is no `{text}` at this step{suggestion(text, [BARE.instruction(i) for i in rows])}")
+
+
+def table_marks(table: Table) -> list[Mark]:
+    return [mark for row in table.rows for mark in row.marks]
 
 
 class Answer(list[Verdict]):

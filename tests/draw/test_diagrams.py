@@ -1,4 +1,7 @@
+import base64
+import html
 import random
+import re
 import sys
 from xml.etree import ElementTree
 
@@ -6,8 +9,10 @@ import pytest
 
 import compilerlab as cl
 from compilerlab.draw import layout, pages
-from compilerlab.draw.cfg import WINDOW_BLOCKS, cfg, whole_cfg
+from compilerlab.draw.cfg import SHEET_BLOCKS, box_of, cfg, whole_cfg
+from compilerlab.draw.diagram import Elsewhere
 from compilerlab.draw.scenes import Scene
+from compilerlab.ir import Block
 from compilerlab.workbench import Playback
 from tests.oracle import long_function
 from tests.support import PLAYLIST, TOUR, error_of, function
@@ -45,8 +50,42 @@ def test_a_large_function_is_drawn_around_the_focus():
     f = cl.parse_llvm(long_function.module(1200))["long"]
     diagram = cfg(f, focus=f["b700"].terminator)
     assert f["b700"] in diagram.areas
-    assert f"… and {1201 - WINDOW_BLOCKS:,} more blocks" in texts(diagram)
+    assert f"… and {1201 - SHEET_BLOCKS:,} more blocks" in texts(diagram)
     assert "at most 1,000 can be drawn" in error_of(whole_cfg, f)
+
+
+def test_links_lead_to_every_row_of_a_large_function():
+    cases = ", ".join(f"{n}: b{n}" for n in range(1, 150))
+    blocks = "".join(f"b{n}:\n" + "print 1\n" * (450 if n == 70 else 1) + "br b0\n" for n in range(1, 150))
+    f = function(f"switch 0 -> b0, {cases}\n{blocks}b0:\nret")
+    seen, pending = set(), [None]
+    while pending:
+        if (place := pending.pop()) not in seen or place is None:
+            diagram = cfg(f, focus=place)
+            seen |= diagram.keys
+            pending += [key.key for key in diagram.keys if isinstance(key, Elsewhere)]
+    assert seen >= {*f.blocks, *f.instructions()}
+
+
+@pytest.mark.parametrize("analysis", ["loops", "reaching-stores", "liveness", "frontiers", "back-edges"])
+def test_a_label_covers_no_text_and_no_other_block(analysis):
+    source = "func f(n: Int) { var i = 0; while i < n { var j = 0; while j < i { j = j + 1; if j == 3 { i = j } }; i = i + 1 } }"
+    playback = Playback(cl.trace(cl.compile(source)["f"], analysis))
+    playback.go_to(-1)
+    diagram = Scene(playback).diagram(playback.trace.function, None)
+    tags = re.findall(r'<text x="([-\d.]+)" y="([-\d.]+)" class="cl-tag">(.*?)<', diagram.marks(playback.marks()))
+    assert tags
+    for x, y, label in tags:
+        left, right = float(x), float(x) + 6.6 * len(html.unescape(label))
+        for key, area in diagram.areas.items():
+            if area.y < float(y) < area.y + area.height and left < area.x + area.width and right > area.x:
+                assert isinstance(key, Block) and right <= area.x + area.width
+                assert left > area.x + 26 + 7.25 * len(box_of(key, []).title.text)
+
+
+def test_a_chart_has_no_colour_of_paper_or_ink_fixed():
+    svg = base64.b64decode(re.search('base64,([^"]*)', cl.chart_lines({"a": {1: 1, 2: 4}})._repr_html_())[1]).decode()
+    assert "#000000" not in svg and "fill: #ffffff" not in svg and "prefers-color-scheme: dark" in svg
 
 
 def test_without_any_graphviz_the_error_says_what_to_install(monkeypatch):
@@ -72,7 +111,8 @@ def test_a_step_looks_the_same_by_whatever_route_it_is_reached(passes):
             playback.go_to(
                 rng.choice([rng.randint(0, last), min(playback.index + 1, last), max(playback.index - 1, 0)])
             )
-            drawn = scene.diagram().pieces
+            ((shown, _, focus, _),) = scene.shots()
+            drawn = scene.diagram(shown, focus).pieces
             scene._written.clear()
-            scene._drawn = None
-            assert drawn == scene.diagram().pieces
+            scene._drawn.clear()
+            assert drawn == scene.diagram(shown, focus).pieces

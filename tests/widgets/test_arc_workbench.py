@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import compilerlab as cl
 from compilerlab.analysis import problems
 from tests.support import error_of, function
+from tests.widgets.hands import Hands
 
 BODY = "retain %x\nretain %y\ncall @use(%y)\nrelease %y [imprecise]\ncall @use(%x)\nrelease %x [imprecise]\nret"
 
@@ -22,6 +23,25 @@ def test_moves_are_judged_and_undone():
     assert (bench.outcome.verdict, bench.score, bench.rivals["arc-plus"][0]) == ("ok", 4, 2)
     bench.redo()
     assert bench.outcome.verdict == "counterexample"
+
+
+def test_only_a_call_is_picked_up_and_an_error_does_not_stay():
+    hands = Hands(bench := cl.arc_workbench(function(BODY)))
+    hands.choose("What a click does", "Move")
+    hands.click("call @use(%y)")
+    assert "in the game" in hands.alert
+    hands.click("retain %x")
+    assert hands.alert == ""
+    hands.click("call @use(%x)")
+    assert repr(bench.function.entry.at(3)) == "retain %x"
+
+
+def test_a_click_on_a_picture_that_is_out_of_date_finds_its_row():
+    hands = Hands(bench := cl.arc_workbench(function(BODY)))
+    first, second = (name for name in hands.names if "retain %y" in name or "release %y" in name)
+    for name in (first, second, second):
+        hands.send(click=name)
+    assert (bench.score, bench.outcome.verdict) == (2, "ok") and "click it again" in hands.alert
 
 
 BRANCHING = """

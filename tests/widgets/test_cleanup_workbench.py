@@ -1,7 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
+import compilerlab as cl
 from tests.support import TOUR
+from tests.widgets.hands import Hands
+
+
+def test_with_no_cleanup_to_choose_the_error_says_so():
+    hands = Hands(cl.cleanup_workbench())
+    hands.press("Set state")
+    assert "the stack is empty" in hands.alert
 
 
 @pytest.mark.browser
@@ -19,7 +27,7 @@ def test_the_cleanup_workbench(lab):
     lab.screenshot(bench, "cleanups")
 
     bench.get_by_role("button", name="Set state").click()
-    expect(bench.locator(".cl-footer")).to_contain_text("bench.change_state('A', 'Dormant')")
+    expect(bench.locator(".cl-footer")).to_contain_text("Out[2].change_state('A', 'Dormant')")
     bench.get_by_role("button", name="Forward").click()
     expect(bench.get_by_role("alert")).to_contain_text("only an active cleanup")
     bench.get_by_role("button", name="Undo").click()
@@ -37,5 +45,9 @@ def test_a_lowering_and_a_run_in_the_player(lab):
     expect(run.locator(".cl-caption")).to_contain_text("Step 29")
     expect(run.locator(".cl-side svg")).to_contain_text("parent: weak Node#1")
     expect(lowering.locator("mark")).to_contain_text("n")
-    for picture, name in ((run, "run"), (lowering, "lowering"), (lab.page.locator(".jp-RenderedImage img"), "counts")):
+    for picture, name in (
+        (run, "run"),
+        (lowering, "lowering"),
+        (lab.page.get_by_role("img", name="A chart"), "counts"),
+    ):
         lab.screenshot(picture, name)

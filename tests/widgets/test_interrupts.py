@@ -24,7 +24,7 @@ def test_an_interrupt_in_the_middle_of_an_edit_waits_for_its_end(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         player.go_to(-1)
     assert str(player.trace.function) == str(cl.optimize(f))
-    assert "Done." in player.stage.frame["caption"]
+    assert "Done." in player.step.text
     player.go_to(0)
     assert (str(player.trace.function), problems(player.trace.function)) == (str(f), [])
 

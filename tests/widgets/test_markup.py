@@ -9,6 +9,8 @@ import compilerlab as cl
 from compilerlab.analysis.catalogue import ANALYSES
 from compilerlab.draw.pages import module_html
 from compilerlab.passes.pipeline import PASSES
+from tests.jupyterlab import offline_page
+from tests.widgets.hands import Hands
 
 NAME = r'"<script x=\22y\22>{0}&amp;\5CN\27"'
 TEXT = f"""
@@ -47,10 +49,15 @@ class Page(HTMLParser):
 
 
 def shown(widget):
-    stage = widget.stage
-    pieces = [*stage.patch.values(), *(piece for picture in stage.pictures for piece in picture["pieces"])]
-    texts = [stage.frame[part] for part in ("caption", "side", "footer")] + [p["marks"] for p in stage.frame["panes"]]
-    return Page(*texts, *(piece["markup"] for piece in pieces), widget.still_html())
+    data = widget.everything()
+    if "recording" in data:
+        page = data["recording"]["page"]
+        # The script escapes these texts, which are not markup.
+        plain = {frame["phase"] for frame in page["frames"].values()} | {a["text"] for a in page["answers"].values()}
+        plain |= {n for piece in page["pieces"] for pair in piece.get("questions", {}).values() for n in pair}
+        return Page(*(text for n, text in enumerate(page["texts"]) if n not in plain), widget.still_html())
+    frame = data["frame"]
+    return Page(frame["caption"], frame["side"], *frame["album"]["texts"], widget.still_html())
 
 
 def assert_is_text(page):
@@ -59,12 +66,7 @@ def assert_is_text(page):
 
 
 def play(player):
-    for index in range(len(player.trace.steps)):
-        player.go_to(index)
-        assert_is_text(shown(player))
-    for instruction in player.trace.function.instructions():
-        player.on_click(instruction)
-        assert_is_text(shown(player))
+    assert_is_text(shown(player))
 
 
 @pytest.fixture
@@ -81,11 +83,24 @@ def test_a_pass(f, name):
     play(cl.step(f, name))
 
 
+@pytest.mark.browser
+def test_what_the_script_writes(f, tmp_path):
+    with offline_page() as page:
+        for player in (cl.step(f), cl.step(f, "frontiers"), cl.step(cl.run(f))):
+            player.save_html(tmp_path / "player.html")
+            page.goto((tmp_path / "player.html").as_uri())
+            for _ in player.trace.steps:
+                page.locator(".cl-row", has_text="retain").first.dispatch_event("click")
+                assert page.locator(".cl-widget script").count() == 0
+                assert "<script" in page.locator(".cl-answer h4").text_content()
+                page.get_by_role("button", name="Next").dispatch_event("click")
+                assert page.locator(".cl-widget script").count() == 0
+
+
 def test_runs_and_lowering(f):
     play(cl.step(cl.run(f)))
     module = cl.compile(MINI)
     for player in (cl.step(cl.run(module)), cl.step(cl.trace_lowering(module["main"], "shared"))):
-        player.go_to(-2)
         assert_is_text(shown(player))
 
 
@@ -107,7 +122,7 @@ def test_the_cfg_workbench(f):
     for overlay in ANALYSES:
         bench.overlay.value = overlay
         assert_is_text(shown(bench))
-    bench.guarded(lambda: bench.add_instruction("<script>", "<script>"))()
+    Hands(bench).enter("an instruction", "<script>")
     assert_is_text(shown(bench))
     bench.set_text("<script>")
     assert_is_text(shown(bench))

@@ -1,32 +1,53 @@
+import json
+from xml.etree import ElementTree
+
 import pytest
 from playwright.sync_api import expect
 
 import compilerlab as cl
-from tests.support import PLAYLIST, function
+from compilerlab.draw.recording import FOR_A_CELL, FOR_A_REPLY, Recorder
+from compilerlab.workbench import Playback
+from tests.oracle import long_function
+from tests.support import PLAYLIST, error_of, function
+from tests.widgets.hands import exchange
 
 
-def test_every_step_can_be_drawn():
+def test_a_recording_is_plain_data_with_every_step_and_an_answer_for_every_row():
     for f in cl.load(PLAYLIST):
-        player = cl.step(f)
-        for index in range(len(player.trace.steps)):
-            player.slider.value = index
-            assert player.failure == ""
-            assert f"Step {index} of" in player.stage.frame["caption"]
+        playback = Playback(cl.trace(f))
+        playback.go_to(2)
+        before = str(playback.trace.function)
+        page = json.loads(json.dumps(Recorder(playback).recording(FOR_A_CELL)))["page"]
+        assert len(page["frames"]) == len(playback.trace.steps)
+        assert page["answers"].keys() == {name for piece in page["pieces"] for name in piece.get("questions", ())}
+        assert (playback.index, str(playback.trace.function)) == (2, before)
 
 
-def test_a_step_that_edits_nothing_sends_no_picture():
-    player = cl.step(cl.load(PLAYLIST)["fresh_or"])
-    player.jump("Bottom-up")
-    pictures = player.stage.pictures
-    player.next()
-    assert player.stage.pictures is pictures
-    assert "cl-current" in player.stage.frame["panes"][0]["marks"]
+def test_the_call_for_each_row_finds_that_row():
+    player = cl.step(function("retain %x\nretain %x [tail]\ncall @use(%x)\nretain %x\nret"))
+    page = player.everything()["recording"]["page"]
+    questions = next(piece["questions"] for piece in page["pieces"] if "questions" in piece)
+    for instruction, (_, listed) in zip(player.trace.function.instructions(), questions.values(), strict=True):
+        eval(f"player.why({page['texts'][listed]})")
+        assert player.selected is instruction
+    assert "occurs 3 times there, so there is no number 4" in error_of(player.why, "retain %x", "entry", 4)
 
 
-def test_a_failure_in_a_callback_is_shown():
-    player = cl.step(function("ret"))
-    player.guarded(player.on_command)("99")
-    assert "there is no step 99" in player.stage.frame["caption"]
+def test_any_place_of_a_large_function_can_be_asked_for():
+    player = cl.step(cl.parse_llvm(long_function.module(400))["long"], "dce")
+    (name,) = exchange(player, find="b390", step=0)["found"][-1:]
+    page = exchange(player, page=0, wanted=name, ends=False)["page"]
+    assert any(name in piece["keys"] for piece in page["pieces"])
+    assert len(json.dumps(page)) < 2 * FOR_A_REPLY.characters
+
+
+def test_python_and_the_page_move_each_other():
+    player, sent = cl.step(function("retain %x\nrelease %x\nret")), []
+    exchange(player, place={"step": 3, "followed": 0, "selected": None})
+    assert (player.index, player.followed.name) == (3, "x")
+    player.send = sent.append
+    player.back()
+    assert [(message["place"]["step"], message["call"]) for message in sent] == [(player.index, "back()")]
 
 
 def test_a_step_can_be_saved_for_a_slide(tmp_path):
@@ -34,6 +55,11 @@ def test_a_step_can_be_saved_for_a_slide(tmp_path):
     player.go_to(-1)
     player.save_svg(tmp_path / "step.svg")
     assert (tmp_path / "step.svg").read_text().count('class="cl-row cl-removed"') == 2
+    player.save_svg(tmp_path / "step.svg", narration=True)
+    words = " ".join(ElementTree.parse(tmp_path / "step.svg").getroot().itertext())
+    assert player.step.text.replace("`", "") in words
+    assert "must end in .svg" in error_of(player.save_svg, tmp_path / "step.PNG")
+    assert not (tmp_path / "step.PNG").exists()
 
 
 @pytest.mark.browser
@@ -41,6 +67,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     lab.open("01-why-is-this-retain-still-here.ipynb")
     player = lab.widget(0)
     caption = player.locator(".cl-caption")
+    expect(player.locator(".cl-answer")).to_contain_text("retain %frame")  # A later cell has asked.
     player.get_by_role("button", name="Next").click()
     expect(caption).to_contain_text("Step 1 of")
     lab.page.keyboard.press("ArrowRight")
@@ -55,7 +82,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     expect(caption).to_contain_text("is opaque and could release %photo")
     expect(player.locator(".cl-table")).to_contain_text("at risk")
     expect(player.locator(".cl-side .cl-current path")).to_have_count(1)
-    expect(player.locator(".cl-scroller .cl-point")).to_contain_text("retain %photo")
+    expect(player.locator(".cl-scroller .cl-point .cl-tag")).to_contain_text("retain %photo")
     lab.screenshot(player, "player")
 
     player.locator(".cl-stage").press("End")
@@ -67,12 +94,13 @@ def test_the_first_lesson_in_jupyterlab(lab):
     player.get_by_role("button", name="Before and after").click()
     expect(player.locator(".cl-scroller svg")).to_have_count(2)
     lab.screenshot(player, "player-before-and-after")
+    player.locator(".cl-row", has_text="retain %frame").click()
 
-    player.locator(".cl-stage").press("Home")
-    expect(caption).to_contain_text("Step 0 of")
-    player.locator(".widget-play button").first.click()
-    expect(caption).to_contain_text("Step 2 of")
-    player.locator(".widget-play button").first.click()
+    for part in (player.locator(".cl-above"), caption, player.locator(".cl-answer")):
+        expect(part).to_be_in_viewport(ratio=1)
+    lab.page.keyboard.press("Control+s")
+    lab.page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
+    assert 100_000 < (lab.folder / "01-why-is-this-retain-still-here.ipynb").stat().st_size < 3_000_000
 
     real = lab.widget(1)
     real.locator(".cl-row", has_text="%0 = retain %fallback").click()
@@ -90,7 +118,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     lab.screenshot(real, "player-dark")
     lab.screenshot(lab.page.locator(".jp-RenderedHTML img").first, "function-dark")
     lab.command("apputils:change-theme", theme="JupyterLab Light")
-    lab.screenshot(lab.page.locator(".jp-RenderedImage img"), "chart")
+    lab.screenshot(lab.page.get_by_role("img", name="A chart"), "chart")
     expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 
@@ -99,48 +127,10 @@ LADDER = (
 )
 
 
-def test_an_edit_moves_no_box_and_sends_only_the_one_that_changed():
-    player = cl.step(function(LADDER))
-    pictures = player.stage.pictures
-    player.next_change()
-    assert player.stage.pictures is pictures
-    (piece,) = player.stage.patch.values()
-    assert "%y0 = retain %x [tail, nounwind]" in piece["markup"]
-    player.go_to(0)
-    assert player.stage.patch == {}
-
-
-def test_playing_stops_at_the_end_and_the_stop_button_rewinds():
-    player = cl.step(function("ret"))
-    player.clock.playing = True
-    for tick in range(1, len(player.trace.steps)):
-        assert player.clock.playing
-        player.clock.value = tick
-    assert (player.clock.playing, player.index) == (False, len(player.trace.steps) - 1)
-    player.clock.value = 0
-    assert player.index == 0
-
-
-@pytest.mark.browser
-def test_a_tall_picture_follows_the_edits_and_the_scroll_bar(lab):
-    player = lab.run(f"cl.step(cl.parse({str(function(LADDER).module)!r})['f'])")
-    first, last = (player.locator(".cl-row", has_text=f"%y{n} = retain") for n in (0, 49))
-    player.get_by_role("button", name="Skip to change").click()
-    expect(first).to_contain_text("[tail, nounwind]")
-    expect(last).to_be_hidden()
-    player.locator(".cl-scroller").evaluate("scroller => { scroller.scrollTop = scroller.scrollHeight }")
-    last.click()
-    expect(player.locator(".cl-answer")).to_contain_text("%y49")
-    player.locator(".cl-stage").press("Home")
-    expect(first).not_to_contain_text("tail")
-
-
-def test_the_follow_menu_always_says_what_is_followed():
-    player = cl.step(cl.parse("func @f(%x: ptr) {\n retain %x\n release %x\n ret\n}"))
-    player.follow("%x")
-    assert player.subject.label == "%x"
-    player.follow(None)
-    assert player.subject.label == "everything"
-    for label in ("%x", "everything"):
-        player.subject.label = label
-        assert (player.subject.label, player.model.followed is None) == (label, label == "everything")
+def test_an_edit_moves_no_box():
+    page = cl.step(function(LADDER)).everything()["recording"]["page"]
+    first, second = (
+        page["pictures"][atlas["pictures"][0]]["pieces"] for atlas in page["atlases"][:1] + page["atlases"][3:4]
+    )
+    (changed,) = set(second) - set(first)
+    assert "%y0 = retain %x [tail, nounwind]" in page["texts"][page["pieces"][changed]["markup"]]

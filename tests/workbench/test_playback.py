@@ -1,7 +1,10 @@
+import random
+
 import pytest
 
 import compilerlab as cl
 from compilerlab.workbench import Playback
+from compilerlab.workbench.history import History
 from tests.support import error_of, function
 
 BODY = """
@@ -54,11 +57,27 @@ def test_the_machine_takes_only_transitions_from_its_table(playback):
     assert all(move.machine.transitions[move.source, move.event] == move.state for move in moves)
 
 
-def test_erased_instructions_keep_their_places(playback):
-    playback.go_to(-1)
-    rows = list(playback.history.rows(playback.trace.function.entry))
-    originals = [row for row in rows if row not in playback.history.births]
-    assert [repr(row) for row in originals] == [repr(i) for i in function(BODY).instructions()]
+@pytest.mark.parametrize("seed", range(30))
+def test_erased_instructions_keep_their_places_whatever_moves_around_them(seed):
+    rng, f = random.Random(seed), function("".join(f"print {n}\n" for n in range(10)) + "ret")
+    journal, shown = f.record(), list(f.instructions())
+    expected = [list(shown)]
+    for _ in range(9):
+        row, place = rng.sample(list(f.instructions())[:-1], 2)
+        if rng.random() < 0.6:
+            row.erase()
+        else:
+            f.entry.insert(row, place)
+            shown.remove(row)
+            index = shown.index(place)
+            while index and not shown[index - 1].placed:  # It goes above the struck-out rows that are there.
+                index -= 1
+            shown.insert(index, row)
+        expected += [list(shown)] * (journal.position + 1 - len(expected))
+    history = History(journal)
+    for position, rows in enumerate(expected):
+        journal.seek(position)
+        assert list(history.rows(f.entry)) == rows
 
 
 def test_why_points_at_the_instructions_that_decided(playback):
