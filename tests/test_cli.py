@@ -1,4 +1,5 @@
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -146,3 +147,39 @@ def test_run_reports_a_fault_with_status_1(tmp_path, capfd):
     out, err = capfd.readouterr()
     assert out == "1\n"
     assert err.startswith(f"trap: division by zero\nstopped at {path}:3:10")
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "compilerlab", *arguments], text=True, stderr=subprocess.PIPE, **options
+    )
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [("opt", PLAYLIST), ("run", TOUR), ("--help",)])
+def test_a_full_disk_is_an_error_and_no_traceback(arguments):
+    with Path("/dev/full").open("w") as full:
+        done = command(*arguments, stdout=full)
+    assert (done.returncode, done.stderr) == (2, "error: cannot write the output: No space left on device\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_running_out_of_memory_is_an_error_and_no_traceback(tmp_path):
+    import resource
+
+    (tmp_path / "big.ir").write_text("func @f() {\n" + "print 1\n" * 2_000_000 + "ret\n}")
+    done = command(
+        "opt", tmp_path / "big.ir", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (150 * 2**20,) * 2)
+    )
+    assert done.returncode == 2 and done.stderr.startswith("error: out of memory") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(("flags", "is_left_alone"), [([], True), (["-Xclang", "-disable-O0-optnone"], False)])
+def test_a_module_built_at_o0_says_which_flag_lets_the_passes_in(run, tmp_path, flags, is_left_alone):
+    path = tmp_path / "twice.ll"
+    clang = ["clang-19", *flags, "-x", "c", "-", "-S", "-emit-llvm", "-o", path]
+    subprocess.run(clang, input="int twice(int n) { return n + n; }", text=True, check=True)
+    status, out, err = run("opt", path, "-p", "mem2reg,dce")
+    assert status == 0 and ("alloca" in out) == is_left_alone
+    assert err.count("warning: every function is marked `optnone`") == err.count("-disable-O0-optnone") == is_left_alone

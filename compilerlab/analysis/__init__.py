@@ -1,5 +1,7 @@
 """Questions about a function. Each takes an optional narrator, so the player can step through its answer."""
 
+from compilerlab.analysis.alias_queries import alias_of
+from compilerlab.analysis.aliasing import Alias, alias
 from compilerlab.analysis.dataflow import LIVENESS, REACHING_STORES, Analysis
 from compilerlab.analysis.dominators import Dominators, PostDominators, frontiers
 from compilerlab.analysis.lifetimes import Lifetime, lifetime_of
@@ -10,10 +12,13 @@ from compilerlab.analysis.verifier import problems
 __all__ = [
     "LIVENESS",
     "REACHING_STORES",
+    "Alias",
     "Analysis",
     "Dominators",
     "Lifetime",
     "PostDominators",
+    "alias",
+    "alias_of",
     "back_edges",
     "critical_edges",
     "frontiers",

@@ -6,8 +6,11 @@ itself round a loop is assumed to be "no" until something disproves that.
 """
 
 from collections.abc import Iterable
-from enum import Enum
 
+from compilerlab.analysis import aliasing_events as events
+from compilerlab.analysis.aliasing_events import Alias as Alias
+from compilerlab.analysis.aliasing_events import Rule
+from compilerlab.analysis.aliasing_wording import Wording
 from compilerlab.analysis.captures import is_captured, is_local_object, known_extent
 from compilerlab.analysis.pointers import (
     derived_from,
@@ -19,11 +22,13 @@ from compilerlab.analysis.pointers import (
 )
 from compilerlab.analysis.recursion import Recursive, evaluate
 from compilerlab.analysis.uses import is_a, is_parameter, is_phi
+from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import is_call, promised
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import NULL, Argument, Constant, Global, Literal, Value
+from compilerlab.tracing import Narrator, Report, ignore
 
 # LLVM's budgets. Each one that runs out gives the cautious answer.
 _MAX_DEPTH = 512
@@ -31,14 +36,22 @@ _MAX_BLOCKS = 32
 _MAX_CONSTANT_SOURCES = 8
 
 
-class Alias(Enum):
-    NO = "never the same address"
-    MAY = "perhaps the same address"
-    MUST = "always the same address"
+def alias(a: Value, b: Value, function: Function, narrator: Narrator | None = None) -> Alias:
+    """Whether two pointers of a function are the same address. It does not compare two offsets from one pointer.
+
+    >>> import compilerlab as cl
+    >>> f = cl.parse("func @f(%p: ptr, %q: ptr) {\\n %slot = alloc_stack<i64>\\n ret\\n}")["f"]
+    >>> p, q = f.parameters
+    >>> alias(p, q, f).name, alias(p, f.entry.start, f).name
+    ('MAY', 'NO')
+    """
+    if not isinstance(a, Value) or not isinstance(b, Value):
+        raise Error("`alias` takes two values, such as `f.parameters[0]`; `alias_of` takes their names")
+    return alias_reporting(a, b, function, narrator.reporter(Wording().tell) if narrator else ignore)
 
 
-def alias(a: Value, b: Value, function: Function) -> Alias:
-    return evaluate(_Query(function).alias(a, b, False, 1))
+def alias_reporting(a: Value, b: Value, function: Function, report: Report) -> Alias:
+    return evaluate(_Query(function, report).alias(a, b, False, 1))
 
 
 def is_undefined(value: Value) -> bool:
@@ -76,30 +89,37 @@ class _Query:
     """One question, and the others that it leads to.
 
     `looped` is true once a block argument has been looked through. The two pointers may then come from
-    different trips round a loop, so that even one instruction need not equal itself.
+    different trips round a loop, so that even one instruction need not equal itself. Read each `yield`
+    as a call: see `recursion.py`.
     """
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, report: Report) -> None:
         self.function = function
+        self.report = report
         self.answers: dict[object, Alias] = {}
         self.assumed: dict[object, bool] = {}  # The open questions, and whether their "no" was relied on.
 
     def alias(self, a: Value, b: Value, looped: bool, depth: int) -> Recursive[Alias]:
-        a, b = follow(a, _another_name), follow(b, _another_name)
+        a, b = self._original(a), self._original(b)
         if is_undefined(a) or is_undefined(b):
-            return Alias.NO
+            return self._answer(a, b, Alias.NO, Rule.UNDEFINED)
         if self._is_same(a, b, looped):
-            return Alias.MUST
+            return self._answer(a, b, Alias.MUST, Rule.SAME_VALUE)
         first, second = underlying_object(a), underlying_object(b)
-        if self._is_apart(a, first, second) or self._is_apart(b, second, first):
-            return Alias.NO
-        if depth >= _MAX_DEPTH or not (_has_sources(a) or _has_sources(b)):
-            return Alias.MAY
+        if rule := self._why_apart(a, first, second):
+            return self._answer(a, b, Alias.NO, rule)
+        if rule := self._why_apart(b, second, first):
+            return self._answer(b, a, Alias.NO, rule)
+        if not _has_sources(a) and not _has_sources(b):
+            return self._answer(a, b, Alias.MAY, Rule.NOTHING_KNOWN)
+        if depth >= _MAX_DEPTH:
+            return self._answer(a, b, Alias.MAY, Rule.TOO_DEEP)
         key = frozenset((a, b)), looped
         if key in self.assumed:
             self.assumed[key] = True
-            return Alias.NO
+            return self._answer(a, b, Alias.NO, Rule.ASSUMED)
         if key not in self.answers:
+            self.report(events.LookingAtSources(a, b))
             self.assumed[key], known = False, len(self.answers)
             answer = yield from self._by_sources(a, b, looped, depth + 1)
             if self.assumed.pop(key) and answer is not Alias.NO:
@@ -108,28 +128,40 @@ class _Query:
                     if self.answers[later] is not Alias.MAY:
                         del self.answers[later]
             self.answers[key] = answer
-        return self.answers[key]
+        return self._answer(a, b, self.answers[key], Rule.BY_SOURCES)
+
+    def _answer(self, a: Value, b: Value, answer: Alias, rule: Rule) -> Alias:
+        self.report(events.Answered(a, b, answer, rule))
+        return answer
+
+    def _original(self, value: Value) -> Value:
+        original = follow(value, _another_name)
+        if original is not value:
+            self.report(events.AnotherName(value, original))
+        return original
 
     def _is_same(self, a: Value, b: Value, looped: bool) -> bool:
         if a is not b or not looped or not isinstance(a, (Instruction, Argument)):
             return a is b
         return a.block is self.function.entry or not _may_repeat(a.block)
 
-    def _is_apart(self, pointer: Value, first: Value, second: Value) -> bool:
-        """Whether a pointer into `first` cannot be one into `second`. The caller tries both orders."""
+    def _why_apart(self, pointer: Value, first: Value, second: Value) -> Rule | None:
+        """Why a pointer into `first` cannot be one into `second`, if it cannot. The caller tries both orders."""
         if first is NULL and "null_pointer_is_valid" not in self.function.attrs:
-            return True
+            return Rule.NULL
         if not _is_object(second):
-            return False
+            return None
         if isinstance(size := second.attrs.get("size"), int) and size < known_extent(pointer):
-            return True
+            return Rule.TOO_SMALL
         if first is second:
-            return False
+            return None
         if _is_object(first):
-            return True
-        if not is_local_object(second):
-            return False
-        return is_parameter(first) or (_comes_from_outside(first) and not is_captured(second))
+            return Rule.DISTINCT_OBJECTS
+        if is_local_object(second) and is_parameter(first):
+            return Rule.OLDER_THAN_LOCAL
+        if is_local_object(second) and _comes_from_outside(first) and not is_captured(second):
+            return Rule.NOT_CAPTURED
+        return None
 
     def _by_sources(self, a: Value, b: Value, looped: bool, depth: int) -> Recursive[Alias]:
         if is_offset(a) and is_offset(b):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from compilerlab.analysis.alias_queries import all_aliases
 from compilerlab.analysis.dataflow import LIVENESS, REACHING_STORES
 from compilerlab.analysis.dominators import Dominators, PostDominators, frontiers
 from compilerlab.analysis.loops import back_edges, natural_loops, path_counts
@@ -20,4 +21,5 @@ ANALYSES: dict[str, Callable[[Function, Narrator], object]] = {
     "path-counts": path_counts,
     "liveness": LIVENESS,
     "reaching-stores": REACHING_STORES,
+    "aliases": all_aliases,
 }

@@ -6,23 +6,24 @@ the optimistic guess, so no analysis needs a "top" element. It ends if the facts
 """
 
 import heapq
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from compilerlab.analysis.orders import reverse_postorder
+from compilerlab.analysis import events
+from compilerlab.analysis.orders import predecessor_lists, reverse_postorder
+from compilerlab.analysis.wording import reporter
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import Mark, Narrator, Sentence, TableBuilder
+from compilerlab.tracing import Narrator
 
 MAX_VISITS = 1000
-_LONGEST_LABEL = 16
 
 
 class Solution(NamedTuple):
@@ -60,68 +61,74 @@ class Analysis:
     along: Callable[[Block, Block, Any], Any] = lambda source, target, facts: facts
 
     def __call__(self, function: Function, narrator: Narrator | None = None) -> Solution:
-        narrator, rows = narrator or Narrator(), TableBuilder("block", "at its top", "at its bottom")
-        order = reverse_postorder(function)[:: 1 if self.forwards else -1]
-        rank, visits = {block: number for number, block in enumerate(order)}, dict.fromkeys(order, 0)
-        incoming, outgoing = dict[Block, Any](), dict[Block, Any]()
-        solution = Solution(incoming, outgoing) if self.forwards else Solution(outgoing, incoming)
-        # Begin where the facts do. A loop with no way out is the only place that they would never reach.
-        starts = [block for block in order if not (block.predecessors if self.forwards else block.successors)]
-        pending, waiting = [rank[block] for block in starts], set(starts)
-        unvisited = (block for block in order if block not in outgoing)
-        while block := order[heapq.heappop(pending)] if pending else next(unvisited, None):
-            waiting.discard(block)
+        report = reporter(narrator, "block", "at its top", "at its bottom")
+        # A backward analysis is a forward one on the reversed graph.
+        order = reverse_postorder(function)
+        upstream, downstream = (
+            predecessor_lists(function.blocks),
+            {block: block.successors for block in function.blocks},
+        )
+        if not self.forwards:
+            order, upstream, downstream = order[::-1], downstream, upstream
+
+        incoming, outgoing, visits = dict[Block, Any](), dict[Block, Any](), Counter[Block]()
+        worklist = _Worklist(order, first=(block for block in order if not upstream[block]))
+        while block := worklist.pop():
             visits[block] += 1
             if visits[block] > MAX_VISITS:
                 raise Error(f"`{self.name}` does not settle: the facts of `{block}` have changed {MAX_VISITS:,} times")
-            before, after = (block.predecessors, block.successors)[:: 1 if self.forwards else -1]
-            known = [other for other in dict.fromkeys(before) if other in outgoing]
-            incoming[block] = reduce(
-                self.meet, [self._across(other, block, outgoing[other]) for other in known] or [self.start]
-            )
+            sources = [source for source in dict.fromkeys(upstream[block]) if source in outgoing]
+            arriving = [self._across(source, block, outgoing[source]) for source in sources]
+            incoming[block] = reduce(self.meet, arriving) if arriving else self.start
             facts = self._through(block, incoming[block])
-            is_news = block not in outgoing or facts != outgoing[block]
+            has_changed = block not in outgoing or facts != outgoing[block]
             outgoing[block] = facts
-            again = [other for other in dict.fromkeys(after) if is_news and other in rank and other not in waiting]
-            for other in again:
-                heapq.heappush(pending, rank[other])
-                waiting.add(other)
-            if narrator.listening:
-                top, bottom = _show(solution.top[block]), _show(solution.bottom[block])
-                label = top if len(top) <= _LONGEST_LABEL else top[: _LONGEST_LABEL - 1] + "…"
-                rows.set(block, top, bottom, marks=(Mark("tracked", block, label),))
-                narrator.say(
-                    _visit(block, known, _show(incoming[block]), _show(facts), again), block, table=rows.snapshot()
-                )
-        ending = "No block is waiting, so {} has reached its fixed point. Each label is the facts at a block's top."
-        narrator.say(Sentence(ending, self.name), table=rows.snapshot())
-        return solution
+            requeued = worklist.add(downstream[block]) if has_changed else []
+            report(events.BlockVisited(block, sources, incoming[block], facts, self.forwards, requeued))
+        report(events.FixedPointReached(self.name))
+        return Solution(incoming, outgoing) if self.forwards else Solution(outgoing, incoming)
 
-    def _across(self, visited: Block, block: Block, facts: Any) -> Any:
-        return self.along(visited, block, facts) if self.forwards else self.along(block, visited, facts)
+    def _across(self, source: Block, block: Block, facts: Any) -> Any:
+        return self.along(source, block, facts) if self.forwards else self.along(block, source, facts)
 
     def _through(self, block: Block, facts: Any) -> Any:
         if self.forwards:
-            return reduce(lambda so_far, i: self.transfer(i, so_far), block.instructions, self.arguments(block, facts))
-        return self.arguments(
-            block, reduce(lambda so_far, i: self.transfer(i, so_far), reversed(block.instructions), facts)
-        )
+            facts = self.arguments(block, facts)
+            for instruction in block.instructions:
+                facts = self.transfer(instruction, facts)
+            return facts
+        for instruction in reversed(block.instructions):
+            facts = self.transfer(instruction, facts)
+        return self.arguments(block, facts)
 
 
-def _visit(block: Block, known: list[Block], incoming: str, outgoing: str, again: list[Block]) -> Sentence:
-    source = Sentence("from {}", known) if known else "as the start"
-    effect = Sentence(" That is news, so {} must be visited again.", again) if again else ""
-    return Sentence("{} gets `{}` {}, and turns it into `{}`.{}", block, incoming, source, outgoing, effect)
+class _Worklist:
+    """The blocks that wait for a visit. The earliest in `order` comes out first, so facts flow with few repeats."""
 
+    def __init__(self, order: list[Block], first: Iterable[Block]) -> None:
+        self._order = order
+        self._ranks = {block: rank for rank, block in enumerate(order)}
+        self._heap: list[int] = []
+        self._waiting: set[Block] = set()
+        self._visited: set[Block] = set()
+        self._unvisited = (block for block in order if block not in self._visited)
+        self.add(first)
 
-def _show(facts: Any) -> str:
-    if isinstance(facts, dict):
-        return "{" + ", ".join(sorted(f"{_show(key)}: {_show(value)}" for key, value in facts.items())) + "}"
-    if isinstance(facts, (set, frozenset)):
-        return "{" + "; ".join(sorted(map(_show, facts))) + "}"
-    if isinstance(facts, Instruction) and not facts.name:
-        return BARE.operation(facts)
-    return BARE.value(facts) if isinstance(facts, Value) else str(facts).replace("`", "'")
+    def add(self, blocks: Iterable[Block]) -> list[Block]:
+        """Returns those that were not waiting already. Unreachable blocks are left out."""
+        added = [block for block in dict.fromkeys(blocks) if block in self._ranks and block not in self._waiting]
+        for block in added:
+            heapq.heappush(self._heap, self._ranks[block])
+            self._waiting.add(block)
+        return added
+
+    def pop(self) -> Block | None:
+        """When none waits, any block that the facts never reached. Going backwards, an endless loop is one."""
+        block = self._order[heapq.heappop(self._heap)] if self._heap else next(self._unvisited, None)
+        if block:
+            self._waiting.discard(block)
+            self._visited.add(block)
+        return block
 
 
 def _live_before(instruction: Instruction, live: frozenset[Value]) -> frozenset[Value]:

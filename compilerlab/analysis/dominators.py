@@ -8,11 +8,11 @@ This is the algorithm of Cooper, Harvey and Kennedy. LLVM's Semi-NCA has a bette
 gives the same tree.
 """
 
-from collections.abc import Callable, Sequence
-
-from compilerlab.analysis.orders import postorder, reverse_postorder
+from compilerlab.analysis import events
+from compilerlab.analysis.orders import postorder, predecessor_lists, reverse_postorder
+from compilerlab.analysis.wording import reporter
 from compilerlab.ir.functions import Block, Function
-from compilerlab.tracing import Graph, Link, Mark, Narrator, Node, Sentence, Table, TableBuilder
+from compilerlab.tracing import Narrator, Report
 
 
 class Dominators:
@@ -30,10 +30,11 @@ class Dominators:
     {left: entry, join: entry}
     """
 
-    _WORDS = ("dominator", "way into")
-
     def __init__(self, function: Function, narrator: Narrator | None = None) -> None:
-        self._build(reverse_postorder(function), lambda block: block.predecessors, narrator or Narrator())
+        report = reporter(narrator, "block", "immediate dominator")
+        report(events.TreeBegun(function.entry, is_reversed=False))
+        order = reverse_postorder(function)
+        self._build(order, predecessor_lists(order), report)
 
     def is_reachable(self, block: Block) -> bool:
         return block in self.children
@@ -44,9 +45,9 @@ class Dominators:
             return True
         return self.is_reachable(a) and self._descendants[b][-1] in self._descendants[a]
 
-    def _build(self, order: list[Block], sources: Callable[[Block], Sequence[Block]], narrator: Narrator) -> None:
+    def _build(self, order: list[Block], sources: dict[Block, list[Block]], report: Report) -> None:
         self.root = order[0]
-        self.parent = self._immediate(order, sources, narrator)
+        self.parent = _immediate_dominators(order, sources, report)
         self.children: dict[Block, list[Block]] = {block: [] for block in order}
         for block, parent in self.parent.items():
             self.children[parent].append(block)
@@ -57,42 +58,36 @@ class Dominators:
             first = self._descendants[children[0]].start if children else number
             self._descendants[block] = range(first, number + 1)
 
-    def _immediate(
-        self, order: list[Block], sources: Callable[[Block], Sequence[Block]], narrator: Narrator
-    ) -> dict[Block, Block]:
-        rank = {block: number for number, block in enumerate(order)}
-        parent, (noun, way) = {self.root: self.root}, self._WORDS
-        rows = TableBuilder("block", f"immediate {noun}")
 
-        def meet(a: Block, b: Block) -> Block:
-            while a is not b:
-                a, b = (parent[a], b) if rank[a] > rank[b] else (a, parent[b])
-            return a
+def _immediate_dominators(order: list[Block], sources: dict[Block, list[Block]], report: Report) -> dict[Block, Block]:
+    """`order` is a reverse postorder, so a block's dominators all come before it."""
+    root, rank = order[0], {block: number for number, block in enumerate(order)}
+    parent = {root: root}
 
-        def say(sentence: Sentence, at: Block | None = None) -> None:
-            table = rows.snapshot()
-            narrator.say(sentence, at, table=table, graph=lambda: _tree(f"The {noun} tree", self.root, table(), at))
+    def common_dominator(a: Block, b: Block) -> Block:
+        while a is not b:
+            if rank[a] > rank[b]:
+                a = parent[a]
+            else:
+                b = parent[b]
+        return a
 
-        changed = True
-        while changed:
-            changed = False
-            for block in order[1:]:
-                # Starting with the deepest, the walk up from all of them passes each block only once.
-                known = sorted({source for source in sources(block) if source in parent}, key=rank.__getitem__)
-                nearest = known[-1]
-                for other in reversed(known):
-                    nearest = meet(nearest, other)
-                if parent.get(block) is not nearest:
-                    parent[block], changed = nearest, True
-                    if narrator.listening:
-                        rows.set(block, f"`{nearest}`")
-                        template = "So far the only {0} {1} is {2}, which is therefore its immediate {3}."
-                        if len(known) > 1:
-                            template = "Each {0} {1} is one of {2}. Walking up the tree from those, they meet at {4}."
-                        say(Sentence(template, way, block, known, noun, nearest), block)
-        say(Sentence("Another round changes nothing. A block's {}s are itself and all above it in the tree.", noun))
-        del parent[self.root]
-        return parent
+    changed = True
+    while changed:
+        changed = False
+        for block in order[1:]:
+            # Starting with the deepest, the walk up from all of them passes each block only once.
+            known = sorted({source for source in sources[block] if source in parent}, key=rank.__getitem__)
+            dominator = known[-1]
+            for source in reversed(known):
+                dominator = common_dominator(dominator, source)
+            if parent.get(block) is not dominator:
+                parent[block] = dominator
+                changed = True
+                report(events.ImmediateDominatorFound(block, known, dominator))
+    report(events.TreeSettled())
+    del parent[root]
+    return parent
 
 
 class PostDominators(Dominators):
@@ -107,42 +102,36 @@ class PostDominators(Dominators):
     join
     """
 
-    _WORDS = ("post-dominator", "way out of")
-
     def __init__(self, function: Function, narrator: Narrator | None = None) -> None:
         end = Block(Function("", function.type), "the.end")
         exits = [block for block in function.blocks if not block.successors]
-        order = postorder([end], lambda block: exits if block is end else block.predecessors)[::-1]
-        self._build(order, lambda block: block.successors or [end], narrator or Narrator())
+        predecessors = predecessor_lists(function.blocks) | {end: exits}
+        successors = {block: block.successors or [end] for block in function.blocks}
+        report = reporter(narrator, "block", "immediate post-dominator")
+        report(events.TreeBegun(end, is_reversed=True))
+        self._build(postorder([end], predecessors.__getitem__)[::-1], successors, report)
 
 
 def frontiers(function: Function, narrator: Narrator | None = None) -> dict[Block, list[Block]]:
-    """For each reachable block, where its dominance ends: the first blocks that it reaches without ruling.
+    """For each reachable block, where its dominance ends: the first blocks that it reaches and does not dominate.
 
-    Only a join can be in a frontier. It is in that of each block from a predecessor up to its own dominator.
+    Only a join can be in a frontier. It is in that of each block from a predecessor up to, but not including,
+    its own immediate dominator.
 
     >>> import compilerlab as cl
     >>> f = cl.parse("func @f(%c: i1) {\\n cond_br %c -> then, join\\nthen:\\n br join\\njoin:\\n ret\\n}")["f"]
     >>> frontiers(f)
     {entry: [], then: [join], join: []}
     """
-    narrator, rows, tree = narrator or Narrator(), TableBuilder("block", "frontier"), Dominators(function)
+    report = reporter(narrator, "block", "frontier")
+    tree, predecessors = Dominators(function), predecessor_lists(function.blocks)
     found: dict[Block, list[Block]] = {block: [] for block in tree.children}
-    for join, ruler in tree.parent.items():
-        for runner in filter(tree.is_reachable, join.predecessors):
-            while runner is not ruler and found[runner][-1:] != [join]:
+    for join, immediate_dominator in tree.parent.items():
+        for runner in filter(tree.is_reachable, predecessors[join]):
+            # If the join is there already, the walk from another predecessor has done the rest.
+            while runner is not immediate_dominator and join not in found[runner][-1:]:
                 found[runner].append(join)
-                if narrator.listening:
-                    names = ", ".join(map(str, found[runner]))
-                    rows.set(runner, names, marks=(Mark("tracked", runner, f"frontier: {names}"),))
-                    template = "{0} dominates one way into {1} but not all, so {1} is in its frontier."
-                    narrator.say(Sentence(template, runner, join), runner, table=rows.snapshot())
+                report(events.FrontierGrew(runner, join))
                 runner = tree.parent[runner]
-    ending = "A value set in a block meets other values in that block's frontier, so block arguments go there."
-    narrator.say(Sentence(ending), table=rows.snapshot())
+    report(events.FrontiersFound())
     return found
-
-
-def _tree(title: str, root: Block, table: Table, lit: Block | None) -> Graph:
-    nodes = [Node(str(root)), *(Node(str(row.subject), style="lit" * (row.subject is lit)) for row in table.rows)]
-    return Graph(title, tuple(nodes), tuple(Link(row.cells[0].strip("`"), str(row.subject)) for row in table.rows))

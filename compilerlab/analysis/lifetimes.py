@@ -5,19 +5,23 @@ A path can lose its last chance of a use on an edge. If other edges share that e
 frontier needs a block of its own. This is Swift's `ValueLifetimeAnalysis`.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
+from compilerlab.analysis import events
 from compilerlab.analysis.orders import postorder
+from compilerlab.analysis.wording import reporter
 from compilerlab.errors import Error, suggestion
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import split_edge
 from compilerlab.ir.values import Argument, Value
-from compilerlab.tracing import CfgEdge, Mark, Narrator, Sentence, TableBuilder, Target
+from compilerlab.tracing import CfgEdge, Narrator
 
-Way = tuple[Instruction, int]  # An edge, as a terminator and the number of one of its successors.
+OutEdge = tuple[Instruction, int]  # A terminator, and the number of one of its successors.
 
 
 class Frontier(NamedTuple):
@@ -38,85 +42,81 @@ class Lifetime:
         self.value = value
         users = (user for name in (value, *aliases) for user in name.users)
         self.users = {user: None for user in users if isinstance(user, Instruction) and not is_debug(user)}
-        home = value.block
-        reached = postorder(
-            [user.block for user in self.users], lambda block: [] if block is home else block.predecessors
-        )
-        self.live_in = set(reached) - {home}
-        self.blocks = [home, *(block for block in reversed(reached) if block is not home)]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The blocks in which it is live somewhere: those on a path back from a use to its definition."""
+        home = self.value.block
+        using = [user.block for user in self.users]
+        reached = postorder(using, lambda block: [] if block is home else block.predecessors)
+        return [home, *(block for block in reversed(reached) if block is not home)]
+
+    @cached_property
+    def live_in(self) -> set[Block]:
+        return set(self.blocks[1:])
 
     def frontier(self, split: bool = False, narrator: Narrator | None = None) -> Frontier:
         """With `split`, a critical edge gets a block, unless it leads into a funclet. Without, it is reported."""
-        found, story = Frontier([], []), _Story(self.value, narrator or Narrator())
-
-        def add(point: Instruction, why: str, where: Block | CfgEdge) -> None:
-            found.points.append(point)
-            story.dead_before(point, why, where)
-
-        story.live_in(self.blocks)
-        exits: dict[Block, list[Way]] = {}
+        value, found = self.value, Frontier([], [])
+        report = reporter(narrator, "block", f"{value.spelling} is")
+        report(events.LiveRangeFound(value, self.blocks))
+        exits: dict[Block, list[OutEdge]] = {}  # The edges that leave the live range, by their targets.
         for block in self.blocks:
             if point := self._end_inside(block):
-                add(point, "No path from the end of {1} uses {0:v}, so it ends here.", block)
+                found.points.append(point)
+                report(events.DiesInBlock(value, point))
                 continue
-            for terminator, index in self._ways_out(block):
+            for terminator, index in self._edges_out(block):
                 exits.setdefault(block.successors[index], []).append((terminator, index))
-        for target, ways in exits.items():
+        for target, edges in exits.items():
             is_funclet = target.pad is not None and target.pad.opcode is not op.LANDING_PAD
             has_room = bool(target.instructions) and not (is_funclet and target.pad is target.terminator)
-            if has_room and len(ways) == len(target.predecessors):
-                add(target.start, "{0:v} is live on every edge into {1}, but is not used from there on.", target)
+            if has_room and len(edges) == len(target.predecessors):
+                found.points.append(target.start)
+                report(events.DiesOnEntering(value, target.start))
                 continue
-            for terminator, index in ways:
-                edge = terminator.block, target
+            for terminator, index in edges:
+                edge, point = (terminator.block, target), None
                 if split and not is_funclet:
-                    middle = split_edge(terminator, index)
-                    add(middle.start, "{0:v} ends on {1}, which has been split to make room.", edge)
+                    point = split_edge(terminator, index).start
+                    found.points.append(point)
                 else:
                     found.critical.append(edge)
-                    story.dead_after(edge)
-        story.say("Every path from the definition of {0:v} crosses its frontier once.", None)
+                report(events.DiesOnEdge(value, edge, point))
+        report(events.LifetimeFrontierFound(value))
         return found
 
     def _end_inside(self, block: Block) -> Instruction | None:
         """The place just after the last use, if nothing after the block needs the value."""
         if self.live_in.intersection(block.successors) or not block.instructions:
             return None
-        last = next((i for i in reversed(block.instructions) if i in self.users or i is self.value), None)
+        last = self._last_need(block)
         if last is None:
             return block.start
-        return None if last.successors else last.next or last
+        if last.successors:
+            return None
+        return last.next or last
 
-    def _ways_out(self, block: Block) -> list[Way]:
+    def _last_need(self, block: Block) -> Instruction | None:
+        """The last use in the block, or else the definition. It looks only at the stretch where the value is live."""
+        last = self.value if isinstance(self.value, Instruction) and self.value.block is block else None
+        ahead, instruction = self._uses_by_block[block], last or block.instructions.first
+        while instruction and ahead:
+            if instruction in self.users:
+                last, ahead = instruction, ahead - 1
+            instruction = instruction.next
+        return last
+
+    @cached_property
+    def _uses_by_block(self) -> Counter[Block]:
+        return Counter(user.block for user in self.users)
+
+    def _edges_out(self, block: Block) -> list[OutEdge]:
         """The edges on which the value leaves its live range. A call that throws has no result on that edge."""
         if not (terminator := block.terminator):
             return []
         targets = block.successors[:1] if terminator is self.value else block.successors
         return [(terminator, index) for index, target in enumerate(targets) if target not in self.live_in]
-
-
-class _Story:
-    """The steps for the player. In a template, `{0:v}` is the value."""
-
-    def __init__(self, value: Value, narrator: Narrator) -> None:
-        self.value, self.narrator, self.rows = value, narrator, TableBuilder("block", f"{value.spelling} is")
-
-    def say(self, template: str, at: Target | None, *things: object) -> None:
-        self.narrator.say(Sentence(template, self.value, *things), at, table=self.rows.snapshot())
-
-    def live_in(self, blocks: list[Block]) -> None:
-        for block in blocks:
-            self.rows.set(block, "live", marks=(Mark("tracked", block, "live"),))
-        self.say("Walk back from each use of {0:v} to its definition. It is live in {1}.", None, blocks)
-
-    def dead_before(self, point: Instruction, why: str, where: Block | CfgEdge) -> None:
-        self.rows.set(f"{point.block}: {point!r}", "dead before it", marks=(Mark("point", point, "frontier"),))
-        self.say(why, point, where)
-
-    def dead_after(self, edge: CfgEdge) -> None:
-        self.rows.set(f"{edge[0]} → {edge[1]}", "dead after it", marks=(Mark("fault", edge, "critical"),))
-        template = "{0:v} ends on {1}, but other paths come to {2} too. The edge would have to be split."
-        self.say(template, edge, edge, edge[1])
 
 
 def find_value(function: Function, name: str) -> Instruction | Argument:

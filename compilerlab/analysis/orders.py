@@ -1,12 +1,13 @@
 """Walks over a graph. They keep their own stack, so that a long chain of blocks cannot overflow Python's."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from compilerlab.errors import counted
+from compilerlab.analysis import events
+from compilerlab.analysis.wording import reporter
 from compilerlab.ir.functions import Block, Function
-from compilerlab.tracing import CfgEdge, Mark, Narrator, Sentence, TableBuilder
+from compilerlab.tracing import CfgEdge, Narrator
 
 N = TypeVar("N", bound=Hashable)
 
@@ -15,8 +16,10 @@ def depth_first(roots: Iterable[N], successors: Callable[[N], Iterable[N]]) -> I
     """Yield `(node, target)` as each edge is looked at, and `(node, None)` when a node is finished."""
     seen: set[N] = set()
     for root in roots:
-        stack = [] if root in seen else [(root, iter(successors(root)))]
+        if root in seen:
+            continue
         seen.add(root)
+        stack = [(root, iter(successors(root)))]
         while stack:
             node, targets = stack[-1]
             target = next(targets, None)
@@ -50,34 +53,32 @@ def retreating_edges(function: Function) -> list[CfgEdge]:
 
 def search(function: Function, narrator: Narrator | None = None) -> tuple[list[Block], list[CfgEdge]]:
     """One depth-first search, which gives both the reverse postorder and the retreating edges."""
-    listener = narrator if narrator and narrator.listening else None
-    finished: dict[Block, None] = {}
-    started, retreating, rows = {function.entry}, dict[CfgEdge, None](), TableBuilder("block", "state")
+    report = reporter(narrator, "block", "state")
+    states = {function.entry: "open"}  # A block is open from when the search enters it until it is finished.
+    finished, retreating = list[Block](), dict[CfgEdge, None]()
     for block, target in depth_first([function.entry], lambda block: block.successors):
         if target is None:
-            finished[block] = None
-            template, state = "{0} has no edge left to follow, so it is finished.", f"finished {len(finished)}"
-        elif target not in started:
-            started.add(target)
-            template, state = "{1} leads to a new block, so the search goes in.", "open"
-        elif target in finished:
-            template, state = "{1} leads to a block that is finished already.", ""
-        else:
+            states[block] = "finished"
+            finished.append(block)
+            report(events.BlockFinished(block, len(finished)))
+            continue
+        report(events.EdgeFollowed((block, target), states.get(target, "new")))
+        if target not in states:
+            states[target] = "open"
+        elif states[target] == "open":
             retreating[block, target] = None
-            template, state = "{1} leads to a block that is still open, so it closes a cycle.", ""
-        if listener:
-            if state:
-                rows.set(target or block, state, marks=(Mark("tracked", target or block, state),))
-            at = (block, target) if target else block
-            listener.say(Sentence(template, block, at), at, table=rows.snapshot())
-    order = list(reversed(finished))
-    if listener:
-        rows = TableBuilder("block", "place")
-        for number, block in enumerate(order, 1):
-            rows.set(block, str(number), marks=(Mark("tracked", block, str(number)),))
-        sentence = "Reverse the finishing order. Now every edge leads forwards, except those that close a cycle."
-        listener.say(Sentence(sentence), table=rows.snapshot())
+    order = finished[::-1]
+    report(events.OrderFound(order))
     return order, list(retreating)
+
+
+def predecessor_lists(blocks: Iterable[Block]) -> dict[Block, list[Block]]:
+    """Which of these blocks lead to each block. Asking one by one would go through a `switch` once per case."""
+    sources: dict[Block, list[Block]] = defaultdict(list)
+    for block in blocks:
+        for target in block.successors:
+            sources[target].append(block)
+    return sources
 
 
 def critical_edges(function: Function, narrator: Narrator | None = None) -> list[CfgEdge]:
@@ -88,19 +89,10 @@ def critical_edges(function: Function, narrator: Narrator | None = None) -> list
     >>> critical_edges(f)
     [(entry, join)]
     """
-    narrator, rows = narrator or Narrator(), TableBuilder("critical edge")
     ways_in = Counter(target for block in function.blocks for target in block.successors)
     forks = [block for block in function.blocks if len(block.successors) > 1]
     edges = list(dict.fromkeys((b, target) for b in forks for target in b.successors if ways_in[target] > 1))
-    for edge in edges:
-        rows.set(f"{edge[0]} → {edge[1]}", marks=(Mark("tracked", edge, "critical"),))
-        template = "{} is critical: {} has another way out, and {} another way in."
-        narrator.say(Sentence(template, edge, *edge), edge, table=rows.snapshot())
-    template = "There {} {}. Code for one needs a new block on it." if edges else "No edge is critical."
-    narrator.say(
-        Sentence(template, "is" if len(edges) == 1 else "are", counted(len(edges), "critical edge")),
-        table=rows.snapshot(),
-    )
+    reporter(narrator, "critical edge")(events.CriticalEdgesFound(edges))
     return edges
 
 
@@ -119,7 +111,9 @@ def shortest_path(start: N, goal: N, successors: Callable[[N], Iterable[N]]) -> 
             if target not in parents:
                 parents[target] = node
                 queue.append(target)
-    path = [goal] if goal in parents else []
-    while path and path[-1] != start:
+    if goal not in parents:
+        return []
+    path = [goal]
+    while path[-1] != start:
         path.append(parents[path[-1]])
     return path[::-1]

@@ -4,7 +4,8 @@ import argparse
 import gc
 import os
 import sys
-from typing import Any, NoReturn
+import warnings
+from typing import Any, NoReturn, TextIO
 
 from compilerlab.cli import compiling, teaching
 from compilerlab.cli.terminal import AT_FAULT, BAD_INPUT, FINE, INTERRUPTED, UNDECIDED
@@ -22,21 +23,42 @@ exit status:
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    cut = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
-    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(jupyter=argv[cut + 1 :]))
     try:
-        status: int = arguments.command(arguments)
-        sys.stdout.flush()
-        return status
+        try:
+            return _run_command(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
     except Error as error:
-        print(error, file=sys.stderr)
-        return BAD_INPUT
+        message = str(error)
+    except MemoryError:  # The message waits until the handler has let go of all that was being built.
+        message = "error: out of memory; the input may be too large for the memory that this process is allowed"
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return FINE
+    except OSError as error:  # Such as a full disk under the output.
+        _discard(sys.stdout)
+        message = f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}"
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return BAD_INPUT
+
+
+def _run_command(argv: list[str]) -> int:
+    cut = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
+    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(jupyter=argv[cut + 1 :]))
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+        status: int = arguments.command(arguments)
+    return status
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python would try again to write what is left in the buffer, on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def run_and_exit() -> NoReturn:

@@ -70,7 +70,9 @@ def _opt(arguments: argparse.Namespace) -> int:
     narrators: dict[Function, Narrator] = {}
 
     def narrator_for(function: Function) -> Narrator:
-        return narrators.setdefault(function, Trace(function) if arguments.explain else Narrator())
+        if function not in narrators:
+            narrators[function] = Trace(function) if arguments.explain else Narrator()
+        return narrators[function]
 
     run_passes(module, passes, narrator_for)
     named = [path.suffix.lower() for path in (arguments.output, arguments.file) if path]
@@ -101,8 +103,9 @@ def _run(arguments: argparse.Namespace) -> int:
     run_passes(module, passes, lambda _: Narrator())
     run = Run(function, max_steps=arguments.max_steps, on_print=write)
     sys.stdout.flush()
-    report = [f"{count:10} {name}" for name, count in run.counts.items()] * arguments.stats
-    sys.stderr.writelines(f"{line}\n" for line in (*report, *run.faults))
+    if arguments.stats:
+        sys.stderr.writelines(f"{count:10} {name}\n" for name, count in run.counts.items())
+    sys.stderr.writelines(f"{fault}\n" for fault in run.faults)
     return AT_FAULT if run.faults else FINE
 
 

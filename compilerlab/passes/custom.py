@@ -33,10 +33,15 @@ def run_custom(callback: Callable[..., object], name: str, function: Function, n
             sentence, item = _replay(journal, position)
             narrator.say(Sentence("`{}` {}.", name, sentence), item)
             if isinstance(item, Instruction) and isinstance(edit := journal.edits[position], Placed):
-                fate = "added" if edit.old is None else "removed" if edit.new is None else "moved"
-                narrator.decide(item, fate, Sentence("`{}` {}.", name, sentence))
+                narrator.decide(item, _fate(edit), Sentence("`{}` {}.", name, sentence))
     if not was_recording:
         function.journal = None
+
+
+def _fate(edit: Placed) -> str:
+    if edit.old is None:
+        return "added"
+    return "removed" if edit.new is None else "moved"
 
 
 def _replay(journal: Journal, position: int) -> tuple[Sentence, Instruction | Block]:

@@ -1,139 +1,168 @@
 """Turns stack slots into SSA values.
 
 A slot whose address goes nowhere but to loads and stores is only a name for the last value stored. Where
-two stores can reach one block, the block gets an argument. Those blocks are the iterated dominance
-frontier of the stores (Cytron and others), less any where the slot is dead. A walk down the dominator
-tree then replaces each load with the value that is current there.
+two stores can reach one block, the value depends on the way in, and the block needs a phi. Our IR writes a
+phi as an argument of the block, for which each edge passes a value.
+
+This is the algorithm of Cytron and others, in two steps:
+
+1. Placing. The phis go at the iterated dominance frontier of the stores: where a store's dominance ends,
+   and then where each phi's does, as a phi is a store too. A block at which the slot is dead needs none,
+   which makes this "pruned" SSA.
+2. Renaming. A walk down the dominator tree keeps each slot's current value, and gives it to the loads.
+
+LLVM finds where each slot is live by a search of its own. Here one analysis serves all slots.
 """
 
 from collections.abc import Mapping, Sequence
 
 from compilerlab.analysis.dominators import Dominators, frontiers
-from compilerlab.analysis.orders import postorder
+from compilerlab.analysis.orders import depth_first, postorder, unreachable_blocks
+from compilerlab.analysis.slots import SlotLiveness, accessed_slot
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
 from compilerlab.ir.types import TOKEN
 from compilerlab.ir.values import Argument, Literal, Value, literal
-from compilerlab.tracing import Narrator, Sentence
+from compilerlab.passes import mem2reg_events as events
+from compilerlab.passes.mem2reg_wording import tell
+from compilerlab.tracing import Event, Narrator, Report
+
+Slot = Instruction  # An `alloc_stack`.
+Phis = dict[Block, dict[Slot, Argument]]
 
 
 def mem2reg(function: Function, narrator: Narrator) -> None:
+    report = narrator.reporter(tell)
     narrator.begin("Choosing slots")
     slots = []
-    for slot in [instruction for instruction in function.instructions() if instruction.opcode is op.ALLOC_STACK]:
-        if reason := _obstacle(slot):
-            narrator.tell("kept", Sentence("{:v} must stay in memory: {}.", slot, reason), slot)
-        else:
-            narrator.say(Sentence("{:v} is only loaded and stored, so it can become SSA values.", slot), slot)
-            slots.append(slot)
+    for slot in function.instructions():
+        if slot.opcode is op.ALLOC_STACK:
+            obstacle = _obstacle(slot)
+            report(obstacle or events.Promotable(slot))
+            if obstacle is None:
+                slots.append(slot)
     if slots:
         promote(function, slots, narrator)
 
 
-def _obstacle(slot: Instruction) -> Sentence | None:
-    if any(not isinstance(count, Literal) or count.value != 1 for count in slot.operands) or slot.types[0] == TOKEN:
-        return Sentence("it is an array")
+def _obstacle(slot: Slot) -> Event | None:
+    """Why the slot must stay in memory, if it must."""
+    holds_one = all(isinstance(count, Literal) and count.value == 1 for count in slot.operands)
+    if not holds_one or slot.types[0] == TOKEN:
+        return events.NotOneValue(slot)
     for user in slot.users:
         assert isinstance(user, Instruction)
-        if user.opcode in (op.LOAD, op.STORE) and slot not in user.operands[:-1]:
-            moved = user.operands[0] if user.opcode is op.STORE else user
+        is_stored_itself = slot in user.operands[:-1]
+        if user.opcode in (op.LOAD, op.STORE) and not is_stored_itself:
+            value = user.operands[0] if user.opcode is op.STORE else user
+            is_null = isinstance(value, Literal) and value.value == "null"  # It fits any kind of pointer.
             if "volatile" in user.attrs or "ordered" in user.attrs:
-                return Sentence("{} must really touch memory", user)
-            if moved.type != slot.types[0] and not (isinstance(moved, Literal) and moved.value == "null"):
-                return Sentence("{} treats it as another type", user)
+                return events.VolatileAccess(slot, user)
+            if value.type != slot.types[0] and not is_null:
+                return events.OtherType(slot, user)
         elif not _is_marker(user):
-            return Sentence("{} needs its address", user)
+            return events.AddressEscapes(slot, user)
     return None
 
 
 def _is_marker(user: Instruction) -> bool:
+    """Whether it only says where the slot is in use, or which variable it is."""
     return is_debug(user) or user.opcode is op.DEALLOC_STACK or "lifetime" in callee_attrs(user)
 
 
-def promote(function: Function, slots: Sequence[Instruction], narrator: Narrator) -> None:
+def promote(function: Function, slots: Sequence[Slot], narrator: Narrator) -> None:
+    report = narrator.reporter(tell)
     narrator.begin("Placing arguments")
-    frontier = frontiers(function)
-    position = {instruction: number for number, instruction in enumerate(function.instructions())}
-    added: dict[Block, dict[Instruction, Argument]] = {}
-    for slot in slots:
-        for join in _joins(slot, frontier, position):
-            argument = join.add_argument(Argument(slot.types[0], slot.name.replace(".addr", "")))
-            added.setdefault(join, {})[slot] = argument
-            template = "Different values of {:v} can reach {}, and it is read later, so the block takes {:v}."
-            narrator.say(Sentence(template, slot, join, argument), join, slot)
+    phis = _place_phis(function, slots, report)
     narrator.begin("Renaming")
-    _rename(function, slots, added, narrator)
+    _Renaming(slots, phis, report).run(function)
     for slot in slots:
         markers = [user for user in slot.users if isinstance(user, Instruction)]
         for instruction in (*markers, slot):
             instruction.erase()
-        narrator.tell("removed", Sentence("Nothing reads or writes {:v} any more.", slot), slot, *markers)
+        report(events.SlotErased(slot, markers))
 
 
-def _joins(
-    slot: Instruction, frontier: Mapping[Block, list[Block]], position: Mapping[Instruction, int]
-) -> list[Block]:
-    """The blocks that need an argument for a slot. Making the slot counts as storing `undef` in it."""
-    users = [user for user in slot.users if isinstance(user, Instruction) and not _is_marker(user)]
-    accesses = sorted([slot, *users], key=position.__getitem__)
-    first = {access.block: access for access in reversed(accesses)}
-    storing = dict.fromkeys(access.block for access in accesses if access.opcode is not op.LOAD)
-    reading = [block for block, access in first.items() if access.opcode is op.LOAD]
-    live = set(postorder(reading, lambda block: [source for source in block.predecessors if source not in storing]))
-
-    def joins_after(block: Block) -> list[Block]:
-        return [join for join in frontier.get(block, ()) if join in live]
-
-    return postorder([join for block in storing for join in joins_after(block)], joins_after)[::-1]
+def _place_phis(function: Function, slots: Sequence[Slot], report: Report) -> Phis:
+    frontier, liveness = frontiers(function), SlotLiveness(function, slots)
+    phis: Phis = {}
+    for slot in slots:
+        for join in _iterated_frontier(slot, frontier, liveness):
+            phi = join.add_argument(Argument(slot.types[0], slot.name.replace(".addr", "")))
+            phis.setdefault(join, {})[slot] = phi
+            report(events.PhiPlaced(slot, phi))
+    return phis
 
 
-def _rename(
-    function: Function,
-    slots: Sequence[Instruction],
-    added: Mapping[Block, Mapping[Instruction, Argument]],
-    narrator: Narrator,
-) -> None:
-    undefined: dict[Value, Value] = {slot: literal("undef", slot.types[0]) for slot in slots}
-    current, tree = dict(undefined), Dominators(function)
-    # A block on this list is still to do. A dict holds what to put back once a block's subtree is done.
-    pending: list[Block | dict[Value, Value]] = [b for b in function.blocks if not tree.is_reachable(b)]
-    pending.append(function.entry)
-    while pending:
-        block = pending.pop()
-        if isinstance(block, dict):
-            current.update(block)
-            continue
-        saved: dict[Value, Value] = {}
-        for slot, argument in added.get(block, {}).items():
-            saved[slot], current[slot] = current[slot], argument
-        for access in block.instructions:
-            address = access.operands[-1] if access.opcode in (op.LOAD, op.STORE) else access
-            if address not in current:
-                continue
-            if access.opcode is op.LOAD:
-                access.replace_uses(current[address])
-                sentence = Sentence("{:v} holds {:v} here, so {} is not needed.", address, current[address], access)
-            else:
-                saved.setdefault(address, current[address])
-                current[address] = undefined[address] if access is address else _stored(access, undefined[address])
-                sentence = Sentence("From here on {:v} means {:v}, so {} goes.", address, current[address], access)
-            if access is not address:
-                access.erase()
-                narrator.say(sentence, access, address)
-                narrator.decide(access, "removed", sentence)
-        if (branch := block.terminator) and any(target in added for target in block.successors):
-            edges = (
-                Edge(to, (*passed, *(current[slot] for slot in added.get(to, ())))) for to, passed in branch.successors
-            )
+def _iterated_frontier(slot: Slot, frontier: Mapping[Block, list[Block]], liveness: SlotLiveness) -> list[Block]:
+    def live_frontier(block: Block) -> list[Block]:
+        return [join for join in frontier.get(block, ()) if liveness.is_live_in(slot, join)]
+
+    first_joins = [join for block in liveness.storing_blocks[slot] for join in live_frontier(block)]
+    return postorder(first_joins, live_frontier)[::-1]
+
+
+class _Renaming:
+    def __init__(self, slots: Sequence[Slot], phis: Phis, report: Report) -> None:
+        self.phis = phis
+        self.report = report
+        # For each slot, the values that the blocks from the entry down to here gave it. The last is current.
+        self.stacks: dict[Value, list[Value]] = {slot: [literal("undef", slot.types[0])] for slot in slots}
+        self.pushed: dict[Block, list[Value]] = {}  # The slots to which each open block gave a value.
+
+    def run(self, function: Function) -> None:
+        tree = Dominators(function)
+        for root in [function.entry, *reversed(unreachable_blocks(function))]:
+            self.enter(root)
+            for block, child in depth_first([root], lambda block: tree.children.get(block, ())):
+                if child:
+                    self.enter(child)
+                else:
+                    self.leave(block)
+
+    def enter(self, block: Block) -> None:
+        self.pushed[block] = []
+        for slot, phi in self.phis.get(block, {}).items():
+            self.push(block, slot, phi)
+        for instruction in block.instructions:
+            if (accessed := accessed_slot(instruction)) in self.stacks:
+                self.rename(instruction, accessed)
+        self.feed_phis(block)
+
+    def leave(self, block: Block) -> None:
+        """What the block stored holds only in the blocks that it dominates, and those are done."""
+        for slot in self.pushed.pop(block):
+            self.stacks[slot].pop()
+
+    def push(self, block: Block, slot: Value, value: Value) -> None:
+        self.stacks[slot].append(value)
+        self.pushed[block].append(slot)
+
+    def rename(self, access: Instruction, slot: Value) -> None:
+        undefined, current = self.stacks[slot][0], self.stacks[slot][-1]
+        if access.opcode is op.LOAD:
+            access.replace_uses(current)
+            access.erase()
+            self.report(events.LoadReplaced(slot, access, current))
+        elif access.opcode is op.STORE:
+            value = access.operands[0]
+            if isinstance(value, Literal):
+                value = literal(value.value, undefined.type)  # A `null` takes on the slot's type.
+            self.push(access.block, slot, value)
+            access.erase()
+            self.report(events.StoreErased(slot, access, value))
+        else:
+            self.push(access.block, slot, undefined)
+
+    def feed_phis(self, block: Block) -> None:
+        """Make each edge out pass the current values for the phis at its target."""
+        branch = block.terminator
+        if branch and any(target in self.phis for target in block.successors):
+            edges = []
+            for target, passed in branch.successors:
+                current = [self.stacks[slot][-1] for slot in self.phis.get(target, ())]
+                edges.append(Edge(target, (*passed, *current)))
             branch.update(successors=tuple(edges))
-            narrator.tell(
-                "changed", Sentence("The branch passes on the values that are current: `{}`.", repr(branch)), branch
-            )
-        pending += [saved, *reversed(tree.children.get(block, ()))]
-
-
-def _stored(store: Instruction, undefined: Value) -> Value:
-    value = store.operands[0]
-    return literal(value.value, undefined.type) if isinstance(value, Literal) else value
+            self.report(events.PhisFed(branch))

@@ -1,5 +1,6 @@
 """Runs passes in order, on a copy of a module, so that the original is never changed."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from compilerlab.tracing import Narrator, Sentence, Trace
 
 # Each is the function of its name in the module of its name, which is imported when the pass is first asked for.
 PASSES = ("arc", "arc-plus", "mem2reg", "simplify-cfg", "dce", "inline", "specialize", "closures")
+
+OPTNONE_ADVICE = "Clang marks every function so at -O0. Compile with -O1, or add `-Xclang -disable-O0-optnone`."
 
 # Names with commas between them, a Python function, or a list of either.
 Passes = str | Callable[..., object] | Iterable[str | Callable[..., object]]
@@ -36,17 +39,13 @@ class Pass(NamedTuple):
 
 
 def resolve(passes: Passes) -> list[Pass]:
-    resolved = []
-    if not isinstance(passes, Iterable) and not callable(passes):
+    if isinstance(passes, str):
+        return [_named(name) for name in map(str.strip, passes.split(",")) if name]
+    if callable(passes):
+        return [_custom(passes)]
+    if not isinstance(passes, Iterable):
         raise Error(f"passes are given by name or as Python functions, not as {type(passes).__name__}")
-    for item in [passes] if isinstance(passes, str) or callable(passes) else passes:
-        if isinstance(item, str):
-            resolved += [_named(name) for name in map(str.strip, item.split(",")) if name]
-        elif callable(item):
-            resolved.append(_custom(item))
-        else:
-            resolved += resolve(item)
-    return resolved
+    return [one for item in passes for one in resolve(item)]
 
 
 def _named(name: str) -> Pass:
@@ -64,7 +63,7 @@ def _named(name: str) -> Pass:
         if "optnone" not in function.attrs or name == "arc":
             rewrite(function, narrator)
         else:
-            narrator.say(Sentence("{:v} is marked `optnone`, as at -O0, so it is left alone.", function))
+            narrator.say(Sentence("{:v} is marked `optnone`, so it is left alone. {}", function, OPTNONE_ADVICE))
 
     return Pass(name, run, getattr(source, "over_module", None))
 
@@ -76,6 +75,10 @@ def _custom(callback: Callable[..., object]) -> Pass:
 
 def run_passes(module: Module, passes: list[Pass], narrator_for: Callable[[Function], Narrator]) -> None:
     """Run each pass over the whole module before the next begins, in place."""
+    functions = list(module)
+    if functions and all("optnone" in f.attrs for f in functions) and any(one.name in PASSES for one in passes):
+        message = f"every function is marked `optnone`, so the passes leave it alone. {OPTNONE_ADVICE}"
+        warnings.warn_explicit(message, UserWarning, "compilerlab", 0)  # Unlike `warn`, it is shown every time.
     for one in passes:
         for function, rewrite in one.turns(module):
             rewrite(function, narrator_for(function))
@@ -93,7 +96,8 @@ def trace_passes(original: Function, passes: list[Pass]) -> Trace:
         trace.prefix = f"{one.name}: " if len(passes) > 1 else ""
         trace.begin(one.name)
         # One function's result can depend on another's, through the globals that they share.
-        for other, rewrite in one.turns(function.module) if one.name in PASSES else [(function, one.run)]:
+        turns = one.turns(function.module) if one.name in PASSES else [(function, one.run)]
+        for other, rewrite in turns:
             rewrite(other, trace if other is function else Narrator())
             if other is function and one is passes[-1]:
                 break

@@ -13,8 +13,9 @@ from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import Address, Type, is_counted, is_generic, is_trivial
-from compilerlab.ir.values import Value
-from compilerlab.tracing import Narrator, Sentence
+from compilerlab.passes import specialize_events as events
+from compilerlab.passes.specialize_wording import tell
+from compilerlab.tracing import Narrator
 
 # A function that calls itself with ever larger types has no last specialization.
 MAX_NAME = 200
@@ -22,12 +23,13 @@ MAX_NAME = 200
 
 def specialize(function: Function, narrator: Narrator) -> None:
     pending = [function]
-    for current in pending:
+    for current in pending:  # A new copy may call generic functions with types that are now known.
         listener = narrator if current is function else Narrator()
         for user in list(current.instructions()):
-            callee = user.operands[0] if user.types and user.opcode in (*op.APPLICATIONS, op.SPECIALIZE) else None
-            if isinstance(callee, Function):
-                pending += specialize_call(user, callee, listener)
+            if user.types and user.opcode in (*op.APPLICATIONS, op.SPECIALIZE):
+                callee = user.operands[0]
+                if isinstance(callee, Function) and (copy := specialize_call(user, callee, listener)):
+                    pending.append(copy)
         lower_operations(current, listener)
 
 
@@ -37,38 +39,46 @@ def name_for(generic: Function, types: Sequence[Type]) -> str:
 
 def specialize_call(
     user: Instruction, callee: Function, narrator: Narrator, cloner: Cloner | None = None
-) -> list[Function]:
-    """Returns the specialization, if it is new."""
-    name, module = name_for(callee, user.types), callee.module
+) -> Function | None:
+    """Make one use of a generic function name the copy for its types. Returns the copy, if it had to be made."""
+    report = narrator.reporter(tell)
+    types, module = user.types, callee.module
+    name = name_for(callee, types)
+    if obstacle := _obstacle(callee, types, name):
+        report(events.StaysGeneric(user, callee, obstacle))
+        return None
     is_new = name not in module.globals
-    reasons = {
-        "it has no body here": callee.is_declaration,
-        "the types are not known here either": any(map(is_generic, user.types)),
-        "its types keep growing": len(name) > MAX_NAME,
-        "something else has the name that the copy needs": not is_new
-        and module.globals[name].type != callee.type.applied(user.types),
-    }
-    if reason := next((reason for reason, holds in reasons.items() if holds), ""):
-        narrator.tell("kept", Sentence("{:v} stays generic: {}.", callee, reason), user)
-        return []
     if is_new:
         cloner = cloner or Cloner()
-        cloner.types.update(zip(callee.type.generics, user.types, strict=True))
+        cloner.types.update(zip(callee.type.generics, types, strict=True))
         cloner.clone_function(callee, name)
         narrator.statistics["functions specialized"] += 1
-    special, types = module[name], [Sentence("`{}`", str(type)) for type in user.types]
+    copy = module[name]
     if user.opcode is op.SPECIALIZE:
-        user.replace_uses(special)
+        user.replace_uses(copy)
         user.erase()
     else:
-        user.update(operands=(special, *user.arguments), types=())
-    how = "is cloned for {1}, as {2:v}" if is_new else "has been cloned for {1} before, so {2:v} is used again"
-    narrator.tell("changed", Sentence("{0:v} " + how + ".", callee, types, special), user)
-    return [special] * is_new
+        user.update(operands=(copy, *user.arguments), types=())
+    report(events.Specialized(user, callee, types, copy, is_new))
+    return copy if is_new else None
+
+
+def _obstacle(callee: Function, types: tuple[Type, ...], name: str) -> events.Obstacle | None:
+    if callee.is_declaration:
+        return events.Obstacle.NO_BODY
+    if any(map(is_generic, types)):
+        return events.Obstacle.GENERIC_TYPES
+    if len(name) > MAX_NAME:
+        return events.Obstacle.GROWING_TYPES
+    namesake = callee.module.globals.get(name)
+    if namesake and namesake.type != callee.type.applied(types):
+        return events.Obstacle.NAME_TAKEN
+    return None
 
 
 def lower_operations(function: Function, narrator: Narrator) -> None:
     """Spell out each copy and destruction of a value whose type is known."""
+    report = narrator.reporter(tell)
     for operation in list(function.instructions()):
         opcode, operands = operation.opcode, operation.operands
         if opcode in (op.COPY_VALUE, op.DESTROY_VALUE):
@@ -77,30 +87,36 @@ def lower_operations(function: Function, narrator: Narrator) -> None:
             type = operands[-1].type.pointee
         else:
             continue
-        if is_generic(type) or not (is_trivial(type) or is_counted(type)):
-            continue
-        _spell_out(operation, type)
-        operation.erase()
-        template = "`{}` is a reference, so {} comes down to retains and releases."
-        if is_trivial(type):
-            template = "`{}` is trivial, so {} needs no counting."
-        narrator.tell("removed", Sentence(template, str(type), operation), operation)
+        if not is_generic(type) and (is_trivial(type) or is_counted(type)):
+            _spell_out(operation, type)
+            operation.erase()
+            report(events.SpelledOut(operation, type))
 
 
 def _spell_out(operation: Instruction, type: Type) -> None:
-    builder, counts = Builder(operation), is_counted(type)
+    builder, first = Builder(operation), operation.operands[0]
     builder.location = operation.location
-    opcode, (first, *others) = operation.opcode, operation.operands
-    ending: Value | None = first if opcode is op.DESTROY_VALUE else None
-    if opcode is op.DESTROY_ADDR and counts:
-        ending = builder.emit(op.LOAD, first, name="last")
-    elif opcode in (op.COPY_VALUE, op.COPY_ADDR):
-        value = builder.emit(op.LOAD, first, name="value", type=type) if others else first
-        if counts and "take" not in operation.attrs:
-            builder.emit(op.RETAIN, value, name="")
-        if others:
-            ending = builder.emit(op.LOAD, others[0], name="old") if counts and "init" not in operation.attrs else None
-            builder.emit(op.STORE, value, others[0])
-        operation.replace_uses(value)
-    if ending and counts:
-        builder.release(ending)
+    if operation.opcode is op.COPY_ADDR:
+        _copy_between_addresses(builder, operation, type)
+    elif operation.opcode is op.COPY_VALUE:
+        if is_counted(type):
+            builder.emit(op.RETAIN, first, name="")
+        operation.replace_uses(first)
+    elif operation.opcode is op.DESTROY_VALUE and is_counted(type):
+        builder.release(first)
+    elif operation.opcode is op.DESTROY_ADDR and is_counted(type):
+        builder.release(builder.emit(op.LOAD, first, name="last"))
+
+
+def _copy_between_addresses(builder: Builder, copy: Instruction, type: Type) -> None:
+    """`take` moves the source's reference, and `init` says that the destination holds none yet."""
+    source, destination = copy.operands
+    value = builder.emit(op.LOAD, source, name="value", type=type)
+    if is_counted(type) and "take" not in copy.attrs:
+        builder.emit(op.RETAIN, value, name="")
+    old = None
+    if is_counted(type) and "init" not in copy.attrs:
+        old = builder.emit(op.LOAD, destination, name="old")
+    builder.emit(op.STORE, value, destination)
+    if old:
+        builder.release(old)

@@ -1,8 +1,9 @@
 import pytest
 
 import compilerlab as cl
-from compilerlab.analysis.aliasing import Alias, alias
-from tests.support import assert_agrees_with_llvm
+from compilerlab.analysis import Alias, alias, alias_of
+from compilerlab.analysis.aliasing_events import Answered, Rule
+from tests.support import assert_agrees_with_llvm, error_of, function
 
 # Two weak stores and a load make the answer visible in opt-19's output too.
 TEMPLATE = """
@@ -40,6 +41,44 @@ def test_alias(setup, a, b, returned, expected):
     f = cl.parse_llvm(TEMPLATE.format(setup=setup, a=a, b=b, returned=returned))["f"]
     first, second = (call.operands[0] for call in f.instructions() if call.opcode.name == "store_weak")
     assert alias(first, second, f) is alias(second, first, f) is expected
+    assert cl.trace(f, alias_of(a, b)).events[-1].answer is expected
+
+
+LOCALS = """
+    %s = alloc_stack<ptr>
+    %t = alloc_stack<ptr>
+    %made = call @make()
+    %either = select %c, %s, %t
+    %n = add 1, 2
+    store %x, %s
+    release %made
+    ret"""
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "rules"),
+    [
+        ("%s", "%s", [Rule.SAME_VALUE]),
+        ("%s", "@g", [Rule.DISTINCT_OBJECTS]),
+        ("%s", "%x", [Rule.OLDER_THAN_LOCAL]),
+        ("%s", "%made", [Rule.NOT_CAPTURED]),
+        ("%x", "%made", [Rule.NOTHING_KNOWN]),
+        ("%either", "%x", [Rule.OLDER_THAN_LOCAL, Rule.OLDER_THAN_LOCAL, Rule.BY_SOURCES]),
+    ],
+)
+def test_each_answer_names_its_rule(a, b, rules):
+    assert [e.rule for e in cl.trace(function(LOCALS), alias_of(a, b)).events if isinstance(e, Answered)] == rules
+
+
+def test_all_of_a_functions_pointers_can_be_stepped_through():
+    steps = cl.trace(function(LOCALS), "aliases").steps
+    assert "the address of `%s` never gets out, so `%made` cannot have come by it" in steps[1].text
+    assert [row.cells for row in steps[-1].table().rows] == [("never the same address",)]
+
+
+@pytest.mark.parametrize(("name", "message"), [("%n", "only pointers"), ("%nope", "no value"), ("@nope", "no global")])
+def test_a_question_about_no_pointer_is_refused(name, message):
+    assert message in error_of(cl.trace, function(LOCALS), alias_of("%s", name))
 
 
 @pytest.mark.llvm

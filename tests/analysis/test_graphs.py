@@ -48,9 +48,24 @@ def test_orders_and_edges(f):
     assert set(analysis.critical_edges(f)) == {
         (a, b) for a, b in everything if len(a.successors) > 1 < len(b.predecessors)
     }
-    acyclic = nx.MultiDiGraph([edge for edge in graph.edges() if edge not in retreating])
-    counts = {block: len(list(nx.all_simple_edge_paths(acyclic, f.entry, block))) for block in order}
+    counts = {block: len(list(nx.all_simple_edge_paths(graph, f.entry, block))) for block in order}
     assert analysis.path_counts(f) == counts
+
+
+def test_paths_through_an_irreducible_cycle():
+    f = function("cond_br %c -> a, b\na:\n cond_br %c -> b, exit\nb:\n br a\nexit:\n ret")
+    assert {block.name: count for block, count in analysis.path_counts(f).items()} == {
+        "entry": 1,
+        "a": 2,
+        "b": 2,
+        "exit": 2,
+    }
+
+
+def test_a_hopeless_count_of_paths_is_refused():
+    anywhere = "switch %n -> b0" + "".join(f", {n}: b{n}" for n in range(1, 30))
+    f = function(anywhere + "".join(f"\nb{n}:\n {anywhere}" for n in range(30)), "(%n: i64)")
+    assert "too tangled to count its paths" in error_of(analysis.path_counts, f)
 
 
 @given(functions())

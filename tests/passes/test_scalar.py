@@ -4,6 +4,7 @@ import pytest
 
 import compilerlab as cl
 from compilerlab.llvm.writer import write_module
+from compilerlab.passes import dce_events, mem2reg_events, simplify_cfg_events
 from tests.oracle import compare
 from tests.support import checked, function, lines, opcodes_in, output_of
 
@@ -15,60 +16,93 @@ RULES = {
         "mem2reg",
         f"{SLOT}; cond_br %c -> a, b; a:; store %x, %s; br b; b:; %v = load %s; ret %v",
         "cond_br %c -> a, b(undef); a:; br b(%x); b(%s.1: ptr):; ret %s.1",
-        "is not needed",
+        mem2reg_events.PhiPlaced,
     ),
     "dead at the join": (
         "mem2reg",
         f"{SLOT}; cond_br %c -> a, b; a:; store %x, %s; br b; b:; ret %y",
         "cond_br %c -> a, b; a:; br b; b:; ret %y",
-        "Nothing reads",
+        mem2reg_events.SlotErased,
     ),
-    "escaping": ("mem2reg", f"{SLOT}; call @use(%s); ret %y", SAME, "`call @use(%s)` needs its address"),
-    "stored itself": ("mem2reg", f"{SLOT}; store %s, %s; ret %y", SAME, "needs its address"),
-    "weak": ("mem2reg", f"{SLOT}; init_weak %s, %x; ret %y", SAME, "needs its address"),
-    "volatile": ("mem2reg", f"{SLOT}; store %x, %s [volatile]; ret %y", SAME, "really touch memory"),
+    "escaping": ("mem2reg", f"{SLOT}; call @use(%s); ret %y", SAME, mem2reg_events.AddressEscapes),
+    "stored itself": ("mem2reg", f"{SLOT}; store %s, %s; ret %y", SAME, mem2reg_events.AddressEscapes),
+    "weak": ("mem2reg", f"{SLOT}; init_weak %s, %x; ret %y", SAME, mem2reg_events.AddressEscapes),
+    "volatile": ("mem2reg", f"{SLOT}; store %x, %s [volatile]; ret %y", SAME, mem2reg_events.VolatileAccess),
     "on an unwind edge": (
         "mem2reg",
         f"{SLOT}; store %x, %s; invoke @clobber() -> a, h; a:; store %y, %s; invoke @clobber() -> b, h; b:; ret null; h:; {PAD}; %v = load %s; ret %v",
         f"invoke @clobber() -> a, h(%x); a:; invoke @clobber() -> b, h(%y); b:; ret null; h(%s.1: ptr):; {PAD}; ret %s.1",
-        "is not needed",
+        mem2reg_events.PhisFed,
     ),
     "constant": (
         "simplify-cfg",
         "switch 2 -> a, 2: b; a:; ret %x; b:; ret %y",
         "ret %y",
-        "No path from the entry reaches `a`",
+        simplify_cfg_events.ConstantBranch,
     ),
     "empty arms": (
         "simplify-cfg",
         "cond_br %c -> a, b; a:; br j(%x); b:; br j(%x); j(%p: ptr):; ret %p",
         "ret %x",
-        "Every edge leads",
+        simplify_cfg_events.UniformBranch,
     ),
     "two values": (
         "simplify-cfg",
         "cond_br %c -> a, j(%y); a:; br j(%x); j(%p: ptr):; ret %p",
         SAME,
-        "LLVM IR cannot say",
+        simplify_cfg_events.ValuesConflict,
     ),
-    "a handler": ("simplify-cfg", f"invoke @clobber() -> a, h; a:; ret %x; h:; {PAD}; br a", SAME, ""),
-    "an endless loop": ("simplify-cfg", "br a; a:; br b; b:; br a", "br a; a:; br a", "one block"),
+    "a handler": ("simplify-cfg", f"invoke @clobber() -> a, h; a:; ret %x; h:; {PAD}; br a", SAME, None),
+    "an endless loop": ("simplify-cfg", "br a; a:; br b; b:; br a", "br a; a:; br a", simplify_cfg_events.Merged),
     "a dead cycle": (
         "dce",
         "br l(0); l(%i: i64):; %j = add %i, 1; cond_br %c -> l(%j), e; e:; ret %x",
         "br l; l:; cond_br %c -> l, e; e:; ret %x",
-        "Nothing that has an effect",
+        dce_events.Swept,
     ),
-    "effects": ("dce", "%v = call @make(); %r = retain %x; %n = add 1, 2 [checked]; ret %y", SAME, "has an effect"),
+    "effects": (
+        "dce",
+        "%v = call @make(); %r = retain %x; %n = add 1, 2 [checked]; ret %y",
+        SAME,
+        dce_events.RootsMarked,
+    ),
 }
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_rule(rule):
-    name, before, after, phrase = RULES[rule]
+    name, before, after, kind = RULES[rule]
     f = function(before.replace("; ", "\n"), "(%x: ptr, %y: ptr, %c: i1) -> ptr")
     assert "; ".join(lines(checked(f, name))[1:]) == (after or before)
-    assert phrase in cl.trace(f, name).explanation()
+    kinds = [type(event) for event in cl.trace(f, name).events]
+    assert kind in kinds if kind else not kinds
+
+
+def test_the_words_name_the_obstacle():
+    f = function("%s = alloc_stack<ptr>\ncall @use(%s)\nret")
+    assert "Kept. `%s` must stay in memory: `call @use(%s)` needs its address." in cl.trace(f, "mem2reg").explanation()
+
+
+def test_a_whole_switch_is_redirected_in_one_edit():
+    cases = "".join(f", {n}: case{n}" for n in range(50))
+    blocks = "".join(f"case{n}:\n br done\n" for n in range(50))
+    f = function(f"switch %n -> other{cases}\n{blocks}other:\n print 1\n br done\ndone:\n ret", "(%n: i64)")
+    (bypassed,) = [
+        event for event in cl.trace(f, "simplify-cfg").events if isinstance(event, simplify_cfg_events.Bypassed)
+    ]
+    assert len(bypassed.jumps) == 50 and len(checked(f, "simplify-cfg").blocks) == 3
+
+
+def test_a_chain_of_branches_that_decide_each_other_falls_in_one_sweep():
+    links = "".join(
+        f"j{n}(%c{n}: i1):\n cond_br %c{n} -> j{n + 1}(true), no{n}\nno{n}:\n print {n}\n br j{n + 1}(false)\n"
+        for n in range(20)
+    )
+    f = function(f"br j0(true)\n{links}j20(%last: i1):\n print %last\n ret", "()")
+    kinds = [type(event) for event in cl.trace(f, "simplify-cfg").events]
+    decided = [n for n, kind in enumerate(kinds) if kind is simplify_cfg_events.ConstantBranch]
+    assert len(decided) == 20 and simplify_cfg_events.Merged not in kinds[decided[0] : decided[-1]]
+    assert lines(checked(f, "simplify-cfg"))[1:] == ["print true", "ret"]
 
 
 def test_block_arguments_that_swap():
