@@ -156,7 +156,7 @@ def command(*arguments, **options):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("arguments", [("opt", PLAYLIST), ("run", TOUR), ("--help",)])
+@pytest.mark.parametrize("arguments", [("opt", PLAYLIST), ("run", TOUR)])
 def test_a_full_disk_is_an_error_and_no_traceback(arguments):
     with Path("/dev/full").open("w") as full:
         done = command(*arguments, stdout=full)

@@ -4,6 +4,7 @@ from typing import Any
 
 from compilerlab.analysis import events
 from compilerlab.errors import counted
+from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
@@ -24,7 +25,7 @@ from compilerlab.tracing import (
     ignore,
 )
 
-_LONGEST_LABEL = 16
+_LONGEST_LABEL = 32
 _EDGE_KINDS = {
     "new": "{} leads to a new block, so the search goes in.",
     "open": "{} leads to a block that is still open, so it closes a cycle.",
@@ -45,6 +46,7 @@ class _Wording:
     def __init__(self, narrator: Narrator, columns: tuple[str, ...]) -> None:
         self.narrator = narrator
         self.rows = TableBuilder(*columns)
+        self.short_names: dict[Instruction, str] = {}
         self.frontiers: dict[Block, list[str]] = {}
 
     def tell(self, event: Event, narrator: Narrator) -> None:
@@ -160,10 +162,12 @@ class _Wording:
     def _dataflow(self, event: Event) -> None:
         match event:
             case events.BlockVisited(block, sources, _, _, is_forwards, requeued):
-                incoming, outgoing = _show(event.incoming), _show(event.outgoing)
+                named: dict[Instruction, str] = {}
+                incoming, outgoing = self._show(event.incoming, named), self._show(event.outgoing, named)
                 top, bottom = (incoming, outgoing) if is_forwards else (outgoing, incoming)
                 label = top if len(top) <= _LONGEST_LABEL else top[: _LONGEST_LABEL - 1] + "…"
-                self.rows.set(block, top, bottom, marks=(Mark("tracked", block, label),))
+                marks = [Mark("tracked", instruction, name) for instruction, name in named.items()]
+                self.rows.set(block, top, bottom, marks=(Mark("tracked", block, label), *marks))
                 source = Sentence("from {}", sources) if sources else "as the start"
                 news = Sentence(" That is news, so {} must be visited again.", requeued) if requeued else ""
                 self._say(block, "{} gets `{}` {}, and turns it into `{}`.{}", block, incoming, source, outgoing, news)
@@ -172,6 +176,27 @@ class _Wording:
                     "No block is waiting, so {} has reached its fixed point. Each label is the facts at a block's top."
                 )
                 self._say(None, template, analysis)
+
+    def _show(self, facts: Any, named: dict[Instruction, str]) -> str:
+        """An instruction with no name of its own goes by a short one, which is noted in `named`."""
+        if isinstance(facts, dict):
+            entries = [f"{self._show(key, named)}: {self._show(value, named)}" for key, value in facts.items()]
+            return "{" + ", ".join(sorted(entries)) + "}"
+        if isinstance(facts, (set, frozenset)):
+            members = [self._show(member, named) for member in facts]
+            return "{" + ", ".join(sorted(members, key=lambda text: (len(text), text))) + "}"
+        if isinstance(facts, Instruction) and not facts.name:
+            named[facts] = self._short_name(facts)
+            return named[facts]
+        return BARE.value(facts) if isinstance(facts, Value) else str(facts).replace("`", "'")
+
+    def _short_name(self, instruction: Instruction) -> str:
+        """As in a textbook, the function's stores are s1, s2 and so on. Other opcodes are spelled out: `print1`."""
+        if instruction not in self.short_names:
+            stem = "s" if instruction.opcode is op.STORE else instruction.opcode.name
+            alike = [other for other in instruction.block.function.instructions() if other.opcode is instruction.opcode]
+            self.short_names |= {other: f"{stem}{number}" for number, other in enumerate(alike, 1)}
+        return self.short_names.get(instruction) or BARE.operation(instruction)
 
     def _lifetime(self, event: Event) -> None:
         match event:
@@ -208,13 +233,3 @@ def _tree(title: str, root: Block, table: Table, lit: Block | None) -> Graph:
         nodes.append(Node(str(row.subject), style="lit" if row.subject is lit else ""))
         links.append(Link(row.cells[0].strip("`"), str(row.subject)))
     return Graph(title, tuple(nodes), tuple(links))
-
-
-def _show(facts: Any) -> str:
-    if isinstance(facts, dict):
-        return "{" + ", ".join(sorted(f"{_show(key)}: {_show(value)}" for key, value in facts.items())) + "}"
-    if isinstance(facts, (set, frozenset)):
-        return "{" + "; ".join(sorted(map(_show, facts))) + "}"
-    if isinstance(facts, Instruction) and not facts.name:
-        return BARE.operation(facts)
-    return BARE.value(facts) if isinstance(facts, Value) else str(facts).replace("`", "'")

@@ -140,7 +140,14 @@ def test_each_has_a_trace_that_can_be_drawn(f, name):
     player = cl.step(f, name)
     for index in (len(player.trace.steps) // 2, -1):
         player.go_to(index)
-        assert "None" not in player.stage.frame["caption"]
+        assert "None" not in player.step.text and player.everything()["recording"]
+
+
+def test_reaching_stores_go_by_short_names():
+    f = function("store 1, %x\nstore 2, %y\nbr next\nnext:\n store 3, %x\n ret")
+    row = cl.trace(f, "reaching-stores").steps[-1].table().rows[-1]
+    assert row.cells == ("{s1, s2}", "{s2, s3}")
+    assert {mark.label: repr(mark.target) for mark in row.marks[1:]}["s3"] == "store 3, %x"
 
 
 def test_a_learners_analysis_is_stepped_with_no_more_code():
