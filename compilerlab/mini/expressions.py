@@ -20,7 +20,7 @@ class ExpressionChecker(ABC):
     def function(self, function: ast.Function) -> None: ...
 
     @abstractmethod
-    def check_handled(self, what: str, node: ast.Node) -> None:
+    def check_handled(self, what: str, node: ast.SyntaxNode) -> None:
         """Refuse an error that would have nowhere to go."""
 
     def expect(self, expression: ast.Expression, wanted: Type, role: str) -> None:
@@ -66,7 +66,9 @@ class ExpressionChecker(ABC):
         meaning = name.meaning = self.names.look_up(name)
         if isinstance(meaning, ast.Variable) or (isinstance(meaning, ast.Function) and not meaning.generics):
             return meaning.type
-        kind = "a class" if isinstance(meaning, ast.Class) else "generic" if meaning else "built in"
+        kind = "generic" if meaning else "built in"
+        if isinstance(meaning, ast.Class):
+            kind = "a class"
         raise Error(f"`{name.name}` is {kind}, so it can only be called, as in `{name.name}(...)`", name.location)
 
     def _prefix(self, prefix: ast.Prefix) -> Type:

@@ -33,11 +33,15 @@ class StatementEnds(PostLex):
                 yield Token.new_borrow_pos("_END", "\n", line_end)
             elif token in ("}", "case", "default"):
                 yield Token.new_borrow_pos("_END", token, token)
-            yield Token.new_borrow_pos("_END", token, token) if token == ";" and brackets[-1] == "{" else token
+            if token == ";" and brackets[-1] == "{":
+                yield Token.new_borrow_pos("_END", token, token)
+            else:
+                yield token
             if token in _OPENS_BLOCK and not is_heading:
                 awaiting_brace.append(len(brackets))
             elif token in ("(", "[", "{"):
-                del awaiting_brace[len(awaiting_brace) - (token == "{" and is_heading) :]
+                if token == "{" and is_heading:
+                    awaiting_brace.pop()
                 brackets.append(token)
             elif token in (")", "]", "}") and len(brackets) > 1:
                 brackets.pop()

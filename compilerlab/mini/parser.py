@@ -12,6 +12,8 @@ from compilerlab.mini import syntax as ast
 from compilerlab.mini.lines import StatementEnds
 
 MAX_NESTING = 1000
+# A level of nesting keeps only a few symbols waiting on the parser's stack, such as `if let x = value`.
+_MAX_WAITING = 10 * MAX_NESTING
 
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 _WORDS: dict[str, bool | None] = {"true": True, "false": False, "nil": None}
@@ -25,6 +27,22 @@ _HABITS = {
 }
 
 
+class _TooDeep(Exception):
+    pass
+
+
+class _BoundedTree(Tree[Token]):
+    """Knows its height as soon as it is made, so that a text that is too deep need not be read to its end."""
+
+    def __init__(self, data: str, children: list[Any], meta: Any = None) -> None:
+        super().__init__(data, children, meta)
+        self.height = 0
+        if not data.startswith("_"):  # Those are lists in the making, which Lark will splice into their parents.
+            self.height = 1 + max((child.height for child in children if isinstance(child, _BoundedTree)), default=0)
+        if self.height > MAX_NESTING:
+            raise _TooDeep
+
+
 @cache
 def _lark() -> Lark:
     options: dict[str, Any] = {
@@ -32,19 +50,19 @@ def _lark() -> Lark:
         "lexer": "basic",
         "propagate_positions": True,
         "maybe_placeholders": True,
+        "tree_class": _BoundedTree,
     }
     return Lark.open_from_package("compilerlab.mini", "grammar.lark", postlex=StatementEnds(), **options)
 
 
 def parse(source: Source) -> list[ast.Class | ast.Function]:
     try:
-        tree = _lark().parse(source.text)
+        tree = _parse_within_limit(source)
     except UnexpectedCharacters as error:
         message = "this string is not closed" if error.char == '"' else f"{error.char!r} means nothing in Mini"
         raise Error(message, Location(source, error.pos_in_stream or 0)) from None
     except UnexpectedToken as error:
         raise _unexpected(source, error) from None
-    _check_nesting(source, tree)
     declarations: list[ast.Class | ast.Function] = _Nodes(source).transform(tree)
     return declarations
 
@@ -68,14 +86,19 @@ def _unexpected(source: Source, error: UnexpectedToken) -> Error:
     return Error(f"expected {wanted}, but found {found}{hint}", location)
 
 
-def _check_nesting(source: Source, tree: Tree[Token]) -> None:
-    level = [tree]
-    for _ in range(MAX_NESTING):
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
-        if not level:
-            return
-    message = f"this is nested more than {MAX_NESTING:,} deep, counting each operator in a chain"
-    raise Error(message, Location(source, getattr(level[0].meta, "start_pos", 0)))
+def _parse_within_limit(source: Source) -> Tree[Token]:
+    """A chain such as `1 + 1 + 1` makes the tree tall as it is read. One such as `(((` fills the stack first."""
+    parser, last = _lark().parse_interactive(source.text), None
+    try:
+        for token in parser.iter_parse():
+            last = token
+            if len(parser.parser_state.value_stack) > _MAX_WAITING:
+                raise _TooDeep
+        tree: Tree[Token] = parser.feed_eof(last)
+    except _TooDeep:
+        message = f"this is nested more than {MAX_NESTING:,} deep, counting each operator in a chain"
+        raise Error(message, Location(source, getattr(last, "start_pos", 0))) from None
+    return tree
 
 
 class _Nodes(Transformer_NonRecursive[Token, Any]):

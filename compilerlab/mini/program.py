@@ -97,7 +97,7 @@ class _Checker(ExpressionChecker):
     def _open(self, statement: ast.Statement, description: str, has_cleanup: bool) -> None:
         statement.anchor = self.anchor = ast.Anchor(statement.location, description, self.anchor, has_cleanup)
 
-    def check_handled(self, what: str, node: ast.Node) -> None:
+    def check_handled(self, what: str, node: ast.SyntaxNode) -> None:
         if not self.context.can_throw:
             advice = "it cannot leave a `defer`" if self.context.is_deferred else "or mark the function `throws`"
             raise Error(f"{what} has nowhere to go: put this in `do {{ }} catch {{ }}`, {advice}", node.location)

@@ -10,12 +10,12 @@ from compilerlab.mini.types import VOID, FunctionType, Type
 
 
 @dataclass(eq=False)
-class Node:
+class SyntaxNode:
     location: Location
 
 
 @dataclass(eq=False)
-class Anchor(Node):
+class Anchor(SyntaxNode):
     """Something that a jump may leave but never enter: the scope of a declaration, a `defer` or a pool.
 
     The anchors in force at a place form a chain, whose length is that place's cleanup depth.
@@ -36,19 +36,19 @@ class Anchor(Node):
 
 
 @dataclass(eq=False)
-class TypeName(Node):
+class TypeName(SyntaxNode):
     name: str
     optional: bool
 
 
 @dataclass(eq=False)
-class ArrayOf(Node):
+class ArrayOf(SyntaxNode):
     element: TypeSyntax
     size: Expression
 
 
 @dataclass(eq=False)
-class FunctionOf(Node):
+class FunctionOf(SyntaxNode):
     parameters: list[tuple[str, TypeSyntax]]
     throws: bool
     result: TypeSyntax
@@ -60,7 +60,7 @@ TypeSyntax = TypeName | ArrayOf | FunctionOf
 
 
 @dataclass(eq=False)
-class Variable(Node):
+class Variable(SyntaxNode):
     """A local, a parameter or a field."""
 
     name: str
@@ -76,7 +76,7 @@ class Variable(Node):
 
 
 @dataclass(eq=False)
-class Function(Node):
+class Function(SyntaxNode):
     """A named function, a closure's body or a deinit."""
 
     name: str
@@ -90,7 +90,7 @@ class Function(Node):
 
 
 @dataclass(eq=False)
-class Class(Node):
+class Class(SyntaxNode):
     name: str
     fields: list[Variable]
     deinits: list[Block]
@@ -101,7 +101,7 @@ class Class(Node):
 
 
 @dataclass(eq=False)
-class Expression(Node):
+class Expression(SyntaxNode):
     type: Type = field(default=VOID, kw_only=True)
 
 
@@ -176,7 +176,7 @@ def operands(expression: Expression) -> list[Expression]:
 
 
 @dataclass(eq=False)
-class Statement(Node):
+class Statement(SyntaxNode):
     labels: list[Label] = field(default_factory=list, kw_only=True)  # Those in it, however deep.
     anchor: Anchor = field(init=False)  # The one that it opens, or for a label or a jump, is under.
 
@@ -219,7 +219,7 @@ class While(Statement):
 
 
 @dataclass(eq=False)
-class Case(Node):
+class Case(SyntaxNode):
     values: list[Expression]  # Empty for `default`.
     body: Block
 

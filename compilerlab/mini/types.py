@@ -29,7 +29,7 @@ class ClassType:
     optional: bool = False
 
     def __str__(self) -> str:
-        return self.name + "?" * self.optional
+        return f"{self.name}?" if self.optional else self.name
 
 
 @dataclass(frozen=True)

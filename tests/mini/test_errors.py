@@ -69,6 +69,12 @@ def test_nesting_has_a_limit_and_works_up_to_it():
     assert "nested more than 1,000 deep" in error_of(cl.compile, nested(3000))
 
 
+@pytest.mark.parametrize("link", ["(", "(1 + ", "!", "1 + ", "f(", "a ? b : ", "a.", "func() { "])
+def test_nesting_is_refused_without_reading_to_the_end(link):
+    """The `#` would be an error of its own."""
+    assert "nested more than 1,000 deep" in error_of(cl.compile, f"func main() {{ print({link * 20_000} #")
+
+
 def test_defers_that_multiply_are_refused():
     body = "print(1)"
     for _ in range(20):

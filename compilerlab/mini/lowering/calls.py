@@ -4,8 +4,7 @@ A generic function takes a `T` by address, so a caller puts its values in slots.
 must do the same, and gets a wrapper that does: what Swift calls a reabstraction thunk.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from compilerlab.cleanups.entries import Destination
@@ -15,22 +14,25 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.functions import Function
 from compilerlab.ir.values import NULL, Value, literal
-from compilerlab.mini.lowering.places import NOTHING, Place, PlaceLowering
+from compilerlab.mini.lowering.memory import NOTHING, LValue, Memory
+
+# Given `inner` and `outer`, makes a function like `outer`, which calls the `inner` that is its last argument.
+ThunkMaker = Callable[[ir.Signature, ir.Signature], Function]
 
 
-class CallLowering(PlaceLowering, ABC):
-    handlers: list[Destination]  # Where an error goes, innermost last.
-
-    @abstractmethod
-    def thunk(self, inner: ir.Signature, outer: ir.Signature) -> Function:
-        """A function like `outer`, which calls the `inner` that is its last argument."""
+class Calls:
+    def __init__(self, memory: Memory, make_thunk: ThunkMaker) -> None:
+        self.memory = memory
+        self.make_thunk = make_thunk
+        self.stack, self.emitter, self.emit = memory.stack, memory.emitter, memory.emit
+        self.handlers: list[Destination] = []  # Where an error goes, innermost last.
 
     def close_over(self, function: Function, captures: Sequence[Managed]) -> Managed:
         generics = function.type.generics
         if not captures and not generics:
             return Managed(function)
         values = [capture.forward(self.stack) for capture in captures]
-        return self.own(self.emit(op.PARTIAL_APPLY, function, *values, types=generics, name="closure"))
+        return self.memory.own(self.emit(op.PARTIAL_APPLY, function, *values, types=generics, name="closure"))
 
     def adapt(self, managed: Managed, type: ir.Type) -> Managed:
         """The same value, represented as `type` asks. It stays owned if it was, and borrowed if not."""
@@ -41,7 +43,7 @@ class CallLowering(PlaceLowering, ABC):
             return managed
         if isinstance(type, ir.Address):
             managed, slot = self.adapt(managed, type.pointee), self.emitter.slot(type.pointee, "temp")
-            self.initialize(Place(slot), managed)
+            self.memory.initialize(LValue(slot), managed)
             return managed.cloner(self.stack)(slot)
         if isinstance(value.type, ir.Address):
             loaded = self.emit(op.LOAD, managed.forward(self.stack), name="value")
@@ -49,7 +51,8 @@ class CallLowering(PlaceLowering, ABC):
         assert isinstance(value.type, ir.Signature) and isinstance(type, ir.Signature)
         if replace(value.type, throws=True) == type:
             return same_way(self.emit(op.CAST, managed.forward(self.stack), type=type, name="throwing"))
-        return self.close_over(self.thunk(value.type, type), [managed if managed.entry else self.retained(value)])
+        thunk = self.make_thunk(value.type, type)
+        return self.close_over(thunk, [managed if managed.entry else self.memory.retained(value)])
 
     def apply(self, callee: Value, types: Sequence[ir.Type], arguments: Sequence[Managed]) -> Managed:
         """Call a function. The result is ours, in a slot if that is how the callee gives it."""
@@ -63,7 +66,9 @@ class CallLowering(PlaceLowering, ABC):
         for argument, parameter in reversed(list(zip(passed, parameters, strict=True))):
             if parameter.convention in ("owned", "in"):
                 argument.forward(self.stack)
-        operands = [callee, *filter(None, [result]), *(argument.value for argument in passed)]
+        operands = [callee, *(argument.value for argument in passed)]
+        if result:
+            operands.insert(1, result)
         if signature.throws:
             normal = self.emitter.new_block("normal")
             failure = self.stack.block_for_branch(self.handlers[-1], "unwind", self._landing_pad)
@@ -71,7 +76,9 @@ class CallLowering(PlaceLowering, ABC):
             self.emitter.start(normal)
         else:
             call = self.emit(op.CALL, *operands, types=types, name="call")
-        return self.own(result or call) if result or call.type != ir.VOID else NOTHING
+        if result:
+            return self.memory.own(result)
+        return NOTHING if call.type == ir.VOID else self.memory.own(call)
 
     def _landing_pad(self) -> Value:
         return self.emit(op.LANDING_PAD, type=ir.INT, name="thrown")

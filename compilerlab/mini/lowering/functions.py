@@ -1,4 +1,4 @@
-"""A function's prologue and its two exits, and the module that holds the functions."""
+"""Lowers a program, a function at a time. A closure or a thunk joins the queue when it is first needed."""
 
 import sys
 from collections import deque
@@ -7,22 +7,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from compilerlab.analysis.orders import unreachable_blocks
 from compilerlab.cleanups import strategy
 from compilerlab.cleanups.emitter import Emitter
-from compilerlab.cleanups.entries import Exit
-from compilerlab.cleanups.managed import Managed
 from compilerlab.errors import Error, Location, Source
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.names import Namespace
-from compilerlab.ir.surgery import erase_blocks
-from compilerlab.ir.values import Argument, Value
 from compilerlab.mini import syntax as ast
 from compilerlab.mini import types
-from compilerlab.mini.lowering.places import Place, stored_type
-from compilerlab.mini.lowering.statements import Region, StatementLowering
+from compilerlab.mini.lowering.calls import Calls
+from compilerlab.mini.lowering.expressions import Expressions
+from compilerlab.mini.lowering.frame import Frame
+from compilerlab.mini.lowering.memory import Memory, stored_type
+from compilerlab.mini.lowering.statements import Statements
+from compilerlab.mini.lowering.variables import Variables
 from compilerlab.mini.parser import MAX_NESTING, parse
 from compilerlab.mini.program import check
 from compilerlab.tracing import Narrator, Trace
@@ -71,124 +70,104 @@ class _ModuleLowering:
     def __init__(
         self, declarations: list[ast.Class | ast.Function], cleanups: str, narrator_for: Callable[[Function], Narrator]
     ) -> None:
-        self.module, self.strategy, self.narrator_for = Module(), strategy(cleanups), narrator_for
+        self.module = Module()
+        self.strategy = strategy(cleanups)
+        self.narrator_for = narrator_for
         self.fields = {d.deinit: d.fields for d in declarations if isinstance(d, ast.Class)}
-        self.functions: dict[object, Function] = {}
+        self.functions: dict[ast.Function | ir.Signature, Function] = {}  # A thunk goes by its signature.
         self._names = Namespace()
-        self._pending: deque[tuple[Function, Callable[[_FunctionLowering], None]]] = deque()
+        self._queue: deque[ast.Function | ir.Signature] = deque()
 
     def lower(self, functions: list[ast.Function]) -> Module:
         for function in functions:
-            self.declare(function, function.name, tuple(map(ir.Generic, function.generics)))
-        while self._pending:
-            function_, write = self._pending.popleft()
-            write(_FunctionLowering(self, function_))
+            self._declare(function, function.name, tuple(map(ir.Generic, function.generics)))
+        while self._queue:
+            key = self._queue.popleft()
+            frame = self._open(self.functions[key])
+            if isinstance(key, ast.Function):
+                self._write_function(frame, key)
+            else:
+                _write_thunk(frame)
         return self.module
 
-    def declare(self, function: ast.Function, name: str, generics: tuple[ir.Generic, ...]) -> Function:
-        """A closure's captures are its last parameters. A `var` comes as its box."""
+    def _declare(self, function: ast.Function, name: str, generics: tuple[ir.Generic, ...]) -> Function:
+        """A closure's captures are its last parameters."""
         own = types.signature(function.type)
-        captures = tuple(
-            ir.Parameter(ir.Compound("box", (stored_type(v),)), "guaranteed")
-            if v.is_in_memory
-            else types.parameter(v.type)
-            for v in function.captures
-        )
+        captures = tuple(map(_capture_parameter, function.captures))
         signature = replace(own, parameters=own.parameters + captures, generics=generics)
-        return self.add(
-            function, name, signature, function.location, lambda lowering: lowering.write_function(function)
-        )
+        return self._add(function, name, signature, function.location)
 
-    def add(
-        self, key: object, name: str, signature: ir.Signature, at: Location | None, write: "Callable[..., None]"
+    def _thunk(self, emitter: Emitter, inner: ir.Signature, outer: ir.Signature) -> Function:
+        generics = emitter.function.type.generics if ir.is_generic(outer) else ()
+        signature = replace(outer, parameters=(*outer.parameters, ir.Parameter(inner, "guaranteed")), generics=generics)
+        return self._add(signature, "thunk", signature, emitter.location)
+
+    def _add(
+        self, key: ast.Function | ir.Signature, name: str, signature: ir.Signature, location: Location | None
     ) -> Function:
         if key not in self.functions:
-            function = self.functions[key] = self.module.add(Function(self._names.claim(name, key), signature))
-            function.location = at
-            self._pending.append((function, write))
+            self.functions[key] = self.module.add(Function(self._names.claim(name, key), signature))
+            self.functions[key].location = location
+            self._queue.append(key)
         return self.functions[key]
 
-
-class _FunctionLowering(StatementLowering):
-    def __init__(self, module: _ModuleLowering, function: Function) -> None:
+    def _open(self, function: Function) -> Frame:
         emitter = Emitter(function.add_block("entry"))
         emitter.location = function.entry.location = function.location
-        super().__init__(module.strategy(emitter, module.narrator_for(function)))
-        self.module, self.function = module, function
-        self.values, self.boxes, self.sizes, self._named = {}, {}, {}, set()
-        self.region, self.breaks, self.continues = Region({}), [], []
-        result = None if function.type.result == ir.VOID else function.type.result
-        self.returning = self.stack.destination("return", Exit.RETURN, result)
-        self.handlers = [self.stack.destination("rethrow", Exit.UNWIND, ir.INT)]
-        self.out: Value | None = None  # Where a generic result goes.
+        memory = Memory(self.strategy(emitter, self.narrator_for(function)))
+        return Frame(Calls(memory, partial(self._thunk, emitter)))
 
-    def function_for(self, function: ast.Function) -> Function:
-        return self.module.declare(function, f"{self.function.name}.closure", self.function.type.generics)
-
-    def thunk(self, inner: ir.Signature, outer: ir.Signature) -> Function:
-        generics = self.function.type.generics if ir.is_generic(outer) else ()
-        signature = replace(outer, parameters=(*outer.parameters, ir.Parameter(inner, "guaranteed")), generics=generics)
-        return self.module.add(signature, "thunk", signature, self.emitter.location, _FunctionLowering.write_thunk)
-
-    def write_function(self, function: ast.Function) -> None:
-        self.result_type, variables = function.type.result, function.parameters + function.captures
-        self.stack.narrator.begin("Prologue")
-        with self.stack.scope():
-            names = [v.name + ".box" * (v in function.captures and v.is_in_memory) for v in variables]
-            for variable, parameter in zip(variables, self._prologue(names), strict=True):
-                self.values[variable] = parameter.value
-                if variable in function.captures and variable.is_in_memory:
-                    self.open_box(variable, parameter.value)
+    def _write_function(self, frame: Frame, source: ast.Function) -> None:
+        stack, emitter, function = frame.stack, frame.emitter, frame.function
+        variables, result_type = Variables(frame.memory), source.type.result
+        function_for = partial(self._declare, name=f"{function.name}.closure", generics=function.type.generics)
+        statements = Statements(Expressions(frame.calls, variables, function_for), frame, result_type)
+        falls_off = None
+        stack.narrator.begin("Prologue")
+        with stack.scope():
+            _bind_parameters(frame, variables, source)
             # A deinit's fields are cleanups, so that they are released after its body however that ends.
-            for field in reversed(self.module.fields.get(function, [])):
+            for field in reversed(self.fields.get(source, [])):
                 if types.needs_cleanup(field.type):
-                    self.push(f"end self.{field.name}", partial(self._end_field, field))
-            self.stack.narrator.begin("Body")
-            self.body(function.body)
-            self.emitter.location = function.body.end
-            falls_off = (
-                self.emit(op.UNREACHABLE) if self.emitter.is_reachable and self.result_type != types.VOID else None
-            )
-        self._epilogue()
-        if falls_off and falls_off.placed:
-            raise Error(f"`{function.name}` can get here without returning {self.result_type}", function.body.end)
+                    frame.memory.push(f"end self.{field.name}", partial(_end_field, frame, field))
+            stack.narrator.begin("Body")
+            statements.body(source.body)
+            emitter.location = source.body.end
+            if emitter.is_reachable and result_type != types.VOID:
+                falls_off = emitter.emit(op.UNREACHABLE)
+        frame.epilogue()
+        if falls_off and falls_off.placed:  # The epilogue has erased the blocks that nothing reaches.
+            raise Error(f"`{source.name}` can get here without returning {result_type}", source.body.end)
 
-    def write_thunk(self) -> None:
-        with self.stack.scope():
-            count = sum(parameter.convention != "out" for parameter in self.function.type.parameters)
-            *arguments, inner = self._prologue(["argument"] * (count - 1) + ["inner"])
-            result = self.apply(inner.value, (), arguments)
-            wanted = self.out.type if self.out else self.function.type.result
-            self.give_back(None if wanted == ir.VOID else self.adapt(result, wanted))
-        self._epilogue()
 
-    def _prologue(self, names: list[str]) -> list[Managed]:
-        parameters, entry = list(self.function.type.parameters), self.function.entry
-        if parameters and parameters[0].convention == "out":
-            self.out = entry.add_argument(Argument(parameters.pop(0).type, "result"))
-        values = [entry.add_argument(Argument(p.type, name)) for p, name in zip(parameters, names, strict=True)]
-        self.stack.say("{:v} starts with an entry block, where its slots will go, and an empty stack.", self.function)
-        return [
-            self.own(value)
-            if parameter.convention in ("owned", "in")
-            else Managed(value, None, parameter.convention == "inout")
-            for value, parameter in zip(values, parameters, strict=True)
-        ]
+def _capture_parameter(variable: ast.Variable) -> ir.Parameter:
+    if variable.is_in_memory:  # A `var` comes as its box.
+        return ir.Parameter(ir.Compound("box", (stored_type(variable),)), "guaranteed")
+    return types.parameter(variable.type)
 
-    def _end_field(self, field: ast.Variable) -> None:
-        self.destroy(self.field(self.function.parameters[0], field))
 
-    def give_back(self, result: Managed | None) -> None:
-        if result and self.out:
-            held = ir.pointee(self.out.type)
-            self.initialize(Place(self.out), result if isinstance(held, ir.Generic) else self.adapt(result, held))
-        self.stack.branch(self.returning, result.forward(self.stack) if result and not self.out else None)
+def _bind_parameters(frame: Frame, variables: Variables, source: ast.Function) -> None:
+    parameters = source.parameters + source.captures
+    boxed = {variable for variable in source.captures if variable.is_in_memory}
+    names = [f"{variable.name}.box" if variable in boxed else variable.name for variable in parameters]
+    for variable, given in zip(parameters, frame.prologue(names), strict=True):
+        if variable in boxed:
+            variables.open_box(variable, given.value)
+        else:
+            variables.values[variable] = given.value
 
-    def _epilogue(self) -> None:
-        self.stack.narrator.begin("Epilogue")
-        for destination, opcode in ((self.returning, op.RET), (self.handlers[0], op.THROW)):
-            value = self.stack.enter_exit(destination)
-            if self.emitter.is_reachable:
-                self.emit(opcode, *filter(None, [value]))
-        erase_blocks(unreachable_blocks(self.function))
-        self.stack.say("Done: the stack is empty, and every path has run what it had to.")
+
+def _end_field(frame: Frame, field: ast.Variable) -> None:
+    frame.memory.destroy(frame.memory.field(frame.function.parameters[0], field))
+
+
+def _write_thunk(frame: Frame) -> None:
+    """It calls its last argument with the others."""
+    signature = frame.function.type
+    with frame.stack.scope():
+        names = ["argument" for parameter in signature.parameters[:-1] if parameter.convention != "out"]
+        *arguments, inner = frame.prologue([*names, "inner"])
+        result = frame.calls.apply(inner.value, (), arguments)
+        wanted = frame.out.type if frame.out else signature.result
+        frame.give_back(None if wanted == ir.VOID else frame.calls.adapt(result, wanted))
+    frame.epilogue()

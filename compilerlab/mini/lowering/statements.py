@@ -1,17 +1,16 @@
 """Statements. Every way out of a scope is one `stack.branch`, and the stack sees to the cleanups."""
 
-from abc import abstractmethod
-from dataclasses import dataclass, field
-
 from compilerlab.cleanups.entries import Destination, Exit, State
-from compilerlab.cleanups.managed import Managed
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.functions import Block
 from compilerlab.ir.values import NULL
 from compilerlab.mini import syntax as ast
 from compilerlab.mini.constants import fold
-from compilerlab.mini.lowering.declarations import DeclarationLowering
+from compilerlab.mini.lowering.declarations import Declarations
+from compilerlab.mini.lowering.expressions import Expressions
+from compilerlab.mini.lowering.frame import Frame
+from compilerlab.mini.lowering.labels import Labels
 from compilerlab.mini.types import VOID, Type
 
 _INTENTS: dict[type, str] = {
@@ -30,33 +29,32 @@ _INTENTS: dict[type, str] = {
 }
 
 
-@dataclass
-class Region:
-    """The labels of a function, or of one emission of a `defer`, whose next one will need fresh blocks."""
-
-    depths: dict[ast.Anchor, int]  # The stack's depth just after each anchor that has been lowered.
-    labels: dict[ast.Label, Destination] = field(default_factory=dict)
-
-
-class StatementLowering(DeclarationLowering):
-    region: Region
-    breaks: list[Destination]
-    continues: list[Destination]
-    result_type: Type
-
-    @abstractmethod
-    def give_back(self, result: Managed | None) -> None:
-        """Return from the function."""
+class Statements:
+    def __init__(self, expressions: Expressions, frame: Frame, result_type: Type) -> None:
+        self.expressions = expressions
+        self.frame = frame
+        self.result_type = result_type
+        self.memory, self.stack = expressions.memory, expressions.stack
+        self.emitter, self.emit = expressions.emitter, expressions.emit
+        self.declarations = Declarations(expressions)
+        self.labels = Labels(self.stack)
+        # Where `break`, `continue` and an error go, innermost last.
+        self.breaks: list[Destination] = []
+        self.continues: list[Destination] = []
+        self.handlers = expressions.calls.handlers
 
     def body(self, body: ast.Block) -> None:
-        outer, self.region = self.region, Region({body.anchor: self.stack.depth})
+        """The body of a function or a `defer`, which has labels of its own."""
+        outer, self.labels = self.labels, Labels(self.stack)
+        self.labels.pass_anchor(body.anchor)
         self.statement(body)
-        self.region = outer
+        self.labels = outer
 
     def statement(self, statement: ast.Statement) -> None:
+        """Each kind of node has the method of its own name: `ast.While` has `_while`."""
         with self.emitter.at(statement.location):
             if not self.emitter.is_reachable:
-                if not self._has_live_label(statement):
+                if not self.labels.can_lead_into(statement):
                     self.stack.say("Nothing can reach this statement, so nothing is emitted.")
                     return
                 if not isinstance(statement, (ast.Label, ast.Block)):
@@ -64,14 +62,6 @@ class StatementLowering(DeclarationLowering):
             if intent := _INTENTS.get(type(statement)):
                 self.stack.say(intent)
             getattr(self, f"_{type(statement).__name__.lower()}")(statement)
-
-    def _has_live_label(self, statement: ast.Statement | None) -> bool:
-        """Whether a `goto` could lead into it. Clang's `ContainsLabel`."""
-        labels = statement.labels if statement else []
-        return any(label.is_targeted and label.anchor in self.region.depths for label in labels)
-
-    def _opened(self, statement: ast.Statement) -> None:
-        self.region.depths[statement.anchor] = self.stack.depth
 
     def _arm(self, block: Block, body: ast.Statement | None, end: Destination) -> None:
         if block.branches:
@@ -88,24 +78,27 @@ class StatementLowering(DeclarationLowering):
             self.emitter.location = block.end
 
     def _declare(self, declare: ast.Declare) -> None:
-        self.declare(declare.variable, declare.value)
-        self._opened(declare)
+        self.declarations.declare(declare.variable, declare.value)
+        self.labels.pass_anchor(declare.anchor)
 
     def _assign(self, assign: ast.Assign) -> None:
         with self.stack.scope():
-            self.write(self.place(assign.target), self.value_as(assign.value, assign.target.type))
+            self.memory.write(
+                self.expressions.place(assign.target), self.expressions.value_as(assign.value, assign.target.type)
+            )
 
     def _evaluate(self, evaluate: ast.Evaluate) -> None:
         with self.stack.scope():
-            self.expression(evaluate.value)
+            self.expressions.value(evaluate.value)
 
     def _if(self, statement: ast.If) -> None:
         if statement.binding:
             self._if_let(statement, statement.binding)
             return
         if (constant := fold(statement.condition)) is not None:
-            live, dead = (statement.then, statement.otherwise)[:: 1 if constant else -1]
-            if not self._has_live_label(dead):
+            live = statement.then if constant else statement.otherwise
+            dead = statement.otherwise if constant else statement.then
+            if not self.labels.can_lead_into(dead):
                 self.stack.say("The condition is always {}, so only one arm is emitted.", str(bool(constant)).lower())
                 if live:
                     self.statement(live)
@@ -113,7 +106,7 @@ class StatementLowering(DeclarationLowering):
             self.stack.say("The condition is constant, but the dead arm has a label, so it must be emitted too.")
         then, end = self.emitter.new_block("if.then"), self.stack.destination("if.end")
         otherwise = self.emitter.new_block("if.else") if statement.otherwise else end.block
-        self.branch_on_statement(statement.condition, then, otherwise)
+        self.expressions.conditions.branch_on_statement(statement.condition, then, otherwise)
         self._arm(then, statement.then, end)
         if statement.otherwise:
             self._arm(otherwise, statement.otherwise, end)
@@ -123,17 +116,17 @@ class StatementLowering(DeclarationLowering):
         """Both arms take the optional over, so its cleanup must come back to life between them."""
         emitter, stack = self.emitter, self.stack
         some, none, end = emitter.new_block("if.some"), emitter.new_block("if.none"), stack.destination("if.end")
-        value = self.full_value(statement.condition)
+        value = self.expressions.full_value(statement.condition)
         with stack.scope():
-            subject = self.own(value)
+            subject = self.memory.own(value)
             self.emit(op.COND_BR, self.emit("cmp.ne", value, NULL, name="is.some"), to=[some, none])
             emitter.start(some)
             with stack.restoring() as save, stack.scope():
                 if subject.entry:
                     save(subject.entry, State.PERSISTENTLY_ACTIVE)
-                self.values[binding] = subject.cloner(stack)(subject.forward(stack)).value
-                self._named.add(value)
-                self._opened(statement)
+                self.expressions.variables.values[binding] = subject.cloner(stack)(subject.forward(stack)).value
+                self.expressions.variables.named.add(value)
+                self.labels.pass_anchor(statement.anchor)
                 self.statement(statement.then)
             if emitter.is_reachable:
                 emitter.jump(end.block)
@@ -148,7 +141,7 @@ class StatementLowering(DeclarationLowering):
         test, end = self.stack.destination("while.test"), self.stack.destination("while.end")
         body = self.emitter.new_block("while.body")
         self.emitter.start(test.block)
-        self.branch_on_statement(loop.condition, body, end.block)
+        self.expressions.conditions.branch_on_statement(loop.condition, body, end.block)
         self.breaks.append(end)
         self.continues.append(test)
         self._arm(body, loop.body, test)
@@ -157,7 +150,7 @@ class StatementLowering(DeclarationLowering):
         self.stack.enter(end)
 
     def _switch(self, switch: ast.Switch) -> None:
-        subject, end = self.full_value(switch.subject), self.stack.destination("switch.end")
+        subject, end = self.expressions.full_value(switch.subject), self.stack.destination("switch.end")
         blocks = {case: self.emitter.new_block("case" if case.values else "default") for case in switch.cases}
         default = next((block for case, block in blocks.items() if not case.values), end.block)
         targets = {fold(value) or 0: block for case, block in blocks.items() for value in case.values}
@@ -178,51 +171,38 @@ class StatementLowering(DeclarationLowering):
         if self.emitter.is_reachable:
             self.emitter.jump(end.block)
         if error := self.stack.enter(handler):
-            self.values[catch.error] = error
-        self._opened(catch)
+            self.expressions.variables.values[catch.error] = error
+        self.labels.pass_anchor(catch.anchor)
         self.statement(catch.handler)
         self.stack.enter(end)
 
     def _defer(self, defer: ast.Defer) -> None:
-        self.push(f"defer on line {defer.location.line}", lambda: self.body(defer.body))
-        self._opened(defer)
+        self.memory.push(f"defer on line {defer.location.line}", lambda: self.body(defer.body))
+        self.labels.pass_anchor(defer.anchor)
 
     def _pool(self, pool: ast.Pool) -> None:
         with self.stack.scope():
             token = self.emit(op.POOL_PUSH, name="pool")
-            self.push("pop the pool", lambda: self.emit(op.POOL_POP, token))
-            self._opened(pool)
+            self.memory.push("pop the pool", lambda: self.emit(op.POOL_POP, token))
+            self.labels.pass_anchor(pool.anchor)
             self.statement(pool.body)
 
     def _leave(self, leave: ast.Leave) -> None:
         with self.stack.scope():
             if leave.keyword == "return":
-                result = self.value_as(leave.value, self.result_type) if leave.value else None
-                self.give_back(None if self.result_type == VOID else result)
+                result = self.expressions.value_as(leave.value, self.result_type) if leave.value else None
+                self.frame.give_back(None if self.result_type == VOID else result)
             elif leave.value:
-                self.stack.branch(self.handlers[-1], self.expression(leave.value).value)
+                self.stack.branch(self.handlers[-1], self.expressions.value(leave.value).value)
             else:
-                self.stack.branch((self.breaks if leave.keyword == "break" else self.continues)[-1])
-
-    def _destination_of(self, label: ast.Label) -> Destination:
-        """A label's block is made when it is first mentioned, which may be before the label is reached."""
-        if label not in self.region.labels:
-            depth = self.region.depths[label.anchor]
-            self.region.labels[label] = self.stack.destination(f"label.{label.name}", depth=depth)
-        return self.region.labels[label]
+                targets = self.breaks if leave.keyword == "break" else self.continues
+                self.stack.branch(targets[-1])
 
     def _label(self, label: ast.Label) -> None:
-        if label.is_targeted:
-            self.emitter.start(self._destination_of(label).block)
+        self.labels.place(label)
 
     def _goto(self, goto: ast.Goto) -> None:
         if isinstance(goto.target, str):
-            self.stack.branch(self._destination_of(goto.candidates[0]))
-            return
-        # The checks have made sure that no cleanup lies between here and any label whose number was taken.
-        number, invalid = self.full_value(goto.target), self.emitter.new_block("goto.invalid")
-        blocks = [self._destination_of(label).block for label in goto.candidates]
-        self.emit(op.SWITCH, number, *(label.number for label in goto.candidates), to=[invalid, *blocks])
-        self.emitter.start(invalid)
-        self.emit(op.TRAP_IF, True, cause="`goto *` was given no label of this function")
-        self.emit(op.UNREACHABLE)
+            self.labels.goto(goto.candidates[0])
+        else:
+            self.labels.computed_goto(self.expressions.full_value(goto.target), goto.candidates)

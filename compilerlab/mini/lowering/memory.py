@@ -15,9 +15,11 @@ from compilerlab.mini.types import lower
 NOTHING = Managed(literal("none", ir.VOID))
 
 
-class Place(NamedTuple):
+class LValue(NamedTuple):
+    """Somewhere that a value is kept."""
+
     address: Value
-    ownership: str = ""
+    ownership: str = ""  # "weak", "unowned", or nothing for a strong reference.
 
     @property
     def held(self) -> ir.Type:
@@ -29,7 +31,7 @@ def stored_type(variable: ast.Variable) -> ir.Type:
     return ir.Compound("unowned", (type,)) if variable.ownership == "unowned" else type
 
 
-class PlaceLowering:
+class Memory:
     def __init__(self, stack: CleanupStack) -> None:
         self.stack = stack
         self.emitter = stack.emitter
@@ -45,11 +47,11 @@ class PlaceLowering:
         self.emit(op.RETAIN, value, name="")
         return Managed.owned(self.stack, value, held_elsewhere=held_elsewhere)
 
-    def field(self, base: Value, field: ast.Variable) -> Place:
+    def field(self, base: Value, field: ast.Variable) -> LValue:
         address = self.emit(f"field.{field.name}", base, type=ir.Address(stored_type(field)), name=f"{field.name}.addr")
-        return Place(address, field.ownership)
+        return LValue(address, field.ownership)
 
-    def read(self, place: Place, name: str) -> Managed:
+    def read(self, place: LValue, name: str) -> Managed:
         if isinstance(place.held, ir.Generic):
             copy = self.emitter.slot(place.held, "temp")
             self.emit(op.COPY_ADDR, place.address, copy, init=True)
@@ -57,22 +59,24 @@ class PlaceLowering:
         if place.ownership == "weak":
             return self.own(self.emit(op.LOAD_WEAK_RETAINED, place.address, name=name))
         value = self.emit(op.LOAD, place.address, name=name)
-        return self.own(self.emit(op.RETAIN_UNOWNED, value, name=name)) if place.ownership else self.retained(value)
+        if place.ownership == "unowned":
+            return self.own(self.emit(op.RETAIN_UNOWNED, value, name=name))
+        return self.retained(value)
 
-    def initialize(self, place: Place, new: Managed) -> None:
+    def initialize(self, place: LValue, new: Managed) -> None:
         """A strong place takes the value over. The others leave it to end as a temporary."""
         if isinstance(place.held, ir.Generic):
             self.emit(op.COPY_ADDR, new.forward(self.stack), place.address, take=True, init=True)
         elif place.ownership == "weak":
             self.emit(op.INIT_WEAK, place.address, new.value, name="")
-        elif place.ownership:
+        elif place.ownership == "unowned":
             unowned = self.emit(op.TO_UNOWNED, new.value, name="unowned")
             self.emit(op.UNOWNED_RETAIN, unowned)
             self.emit(op.STORE, unowned, place.address)
         else:
             self.emit(op.STORE, new.forward(self.stack), place.address)
 
-    def write(self, place: Place, new: Managed) -> None:
+    def write(self, place: LValue, new: Managed) -> None:
         """The old value is released last, since its deinit may look at the place."""
         if isinstance(place.held, ir.Generic):
             self.emit(op.COPY_ADDR, new.forward(self.stack), place.address, take=True)
@@ -86,12 +90,12 @@ class PlaceLowering:
             if entry := self.own(old).entry:
                 self.stack.pop_and_emit(entry)
 
-    def destroy(self, place: Place) -> None:
+    def destroy(self, place: LValue) -> None:
         if isinstance(place.held, ir.Generic):
             self.emit(op.DESTROY_ADDR, place.address)
         elif place.ownership == "weak":
             self.emit(op.DESTROY_WEAK, place.address)
-        elif place.ownership:
+        elif place.ownership == "unowned":
             self.emit(op.UNOWNED_RELEASE, self.emit(op.LOAD, place.address, name="last"))
         else:
             release(self.emitter, self.emit(op.LOAD, place.address, name="last"))
