@@ -77,7 +77,7 @@ def test_a_lowering_can_be_played(cleanups):
         player = cl.step(cl.trace_lowering(f, cleanups))
         for index in range(0, len(player.trace.steps), 3):
             player.go_to(index)
-            assert "<mark>" in player.stage.frame["side"]
+            assert player.step.source.source.is_mini
         player.go_to(-1)
         assert str(player.trace.function) == str(f)
     assert "not compiled from Mini" in error_of(cl.trace_lowering, cl.parse("func @f() { ret }"))
