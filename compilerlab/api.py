@@ -128,11 +128,16 @@ def run(
 ) -> Run:
     """Run a function, or a module's `main`. A fault of the program is reported in the result, not raised.
 
+    A module is a whole program, so nothing is made up for it unless a `world` is given.
+
     >>> run(compile("func half(n: Int) -> Int { return n / 2 }")["half"], [9]).result
     4
     """
     from compilerlab.runtime import Run
+    from compilerlab.runtime.worlds import ClosedWorld
 
+    if world is None and isinstance(code, Module):
+        world = ClosedWorld()
     function = one_function(code["main"] if isinstance(code, Module) else code)
     for needed in reachable_from(function):
         verify(needed)
@@ -148,16 +153,19 @@ def check(
     >>> check(module["fresh_or"], optimize(module["fresh_or"])).verdict
     'ok'
     """
+    from compilerlab.checker.globals import align_private_names
     from compilerlab.checker.reports import Report, compare, compare_modules
 
     # A counterexample points into the code, so it gets copies that no later edit can disturb.
     old, new = (Cloner().clone_module(module_of(code)) for code in (before, after))
     for module in (old, new):
         verify(module)
+    names = [code.name for code in (before, after) if isinstance(code, Function)]
+    pair = [one_function(old[names[0]]), new[names[-1]]] if names else []
+    align_private_names(old, new)
     if isinstance(before, Module) and isinstance(after, Module):
         return compare_modules(old, new, trips, aliases)
-    names = [code.name for code in (before, after) if isinstance(code, Function)]
-    return Report({names[0]: compare(one_function(old[names[0]]), new[names[-1]], trips, aliases)})
+    return Report({names[0]: compare(pair[0], pair[1], trips, aliases)})
 
 
 def step(subject: Module | Function | Trace | Run | Report | Counterexample, passes: Passes = "arc") -> Player:

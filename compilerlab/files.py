@@ -12,6 +12,7 @@ from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Error, Source
 from compilerlab.ir.functions import Module
 from compilerlab.ir.parser import parse_module
+from compilerlab.llvm.migration import migrate
 from compilerlab.llvm.reader import read_module
 from compilerlab.llvm.writer import write_module
 
@@ -34,7 +35,7 @@ def mini_reader(cleanups: str) -> Callable[[Source], Module]:
 
 READERS: dict[str, Callable[[Source], Module]] = {
     ".ll": read_module,
-    ".ir": parse_module,
+    ".ir": lambda text: migrate(parse_module(text), text.name),
     ".mini": mini_reader("inline"),
 }
 WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str}

@@ -11,7 +11,7 @@ from compilerlab.analysis import aliasing_events as events
 from compilerlab.analysis.aliasing_events import Alias as Alias
 from compilerlab.analysis.aliasing_events import Rule
 from compilerlab.analysis.aliasing_wording import Wording
-from compilerlab.analysis.captures import is_captured, is_local_object, known_extent
+from compilerlab.analysis.captures import is_captured, is_local_object, known_extent, known_size
 from compilerlab.analysis.pointers import (
     derived_from,
     follow,
@@ -151,7 +151,7 @@ class _Query:
             return Rule.NULL
         if not _is_object(second):
             return None
-        if isinstance(size := second.attrs.get("size"), int) and size < known_extent(pointer):
+        if (size := known_size(second)) is not None and size < known_extent(pointer):
             return Rule.TOO_SMALL
         if first is second:
             return None

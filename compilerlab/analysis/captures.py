@@ -5,6 +5,8 @@ from compilerlab.analysis.uses import Use, is_a, is_parameter, uses
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs, is_call, promised, writes
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.integers import round_up
+from compilerlab.ir.layout import number
 from compilerlab.ir.types import VOID
 from compilerlab.ir.values import NULL, Value
 
@@ -28,6 +30,13 @@ def known_extent(pointer: Value) -> int:
     if isinstance(pointer, Instruction) and is_call(pointer):
         extent = promised(pointer, "dereferenceable")
     return extent if isinstance(extent, int) else 0
+
+
+def known_size(value: Value) -> int | None:
+    """The size of an object, with the padding that its alignment allows a load to reach."""
+    if "size" not in value.attrs or "replaceable" in value.attrs:
+        return None
+    return round_up(number(value.attrs, "size"), number(value.attrs, "align"))
 
 
 def is_captured(local: Value) -> bool:
@@ -63,8 +72,8 @@ def _captures(use: Use, pointer: Value) -> bool:
     if user.opcode is op.CMP:
         # A test against null tells nothing about an address that cannot be null.
         base = strip_casts(pointer)
-        return NULL not in user.operands or not (is_fresh(base) or known_extent(base) or "size" in base.attrs)
-    if user.variant in ("atomicrmw", "cmpxchg", "va_arg"):
+        return NULL not in user.operands or not (is_fresh(base) or known_extent(base) or known_size(base) is not None)
+    if user.opcode in (op.ATOMIC, op.COMPARE_SWAP, op.VA_ARG):
         return index != 0
     return index == 0 if user.opcode is op.STORE else user.opcode not in (op.LOAD, op.RET)
 

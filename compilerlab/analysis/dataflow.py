@@ -20,7 +20,7 @@ from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Argument, Value
+from compilerlab.ir.values import Argument, Result, Value
 from compilerlab.tracing import Narrator
 
 MAX_VISITS = 1000
@@ -133,7 +133,8 @@ class _Worklist:
 
 def _live_before(instruction: Instruction, live: frozenset[Value]) -> frozenset[Value]:
     used = () if instruction.opcode is op.DEBUG else instruction.used_values()
-    return live.union(value for value in used if isinstance(value, (Instruction, Argument))) - {instruction}
+    local = (value for value in used if isinstance(value, (Instruction, Argument, Result)))
+    return live.union(local) - {instruction, *instruction.results}
 
 
 def _stores_after(instruction: Instruction, stores: frozenset[Instruction]) -> frozenset[Instruction]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from compilerlab.errors import counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.layout import numbers
 from compilerlab.ir.results import numbered_part
 from compilerlab.ir.types import (
     BOOL,
@@ -12,6 +13,8 @@ from compilerlab.ir.types import (
     VOID,
     Address,
     Compound,
+    Float,
+    Foreign,
     Integer,
     Pointer,
     Signature,
@@ -28,9 +31,15 @@ _WORDS: dict[str, tuple[str, Callable[[Type], bool]]] = {
     "unowned": ("an unowned reference", lambda type: bool(parts_of(type, "unowned"))),
     "addr": ("an address", lambda type: isinstance(type, (Pointer, Address))),
     "int": ("an integer", lambda type: isinstance(type, Integer)),
+    "float": ("a float", lambda type: isinstance(type, Float)),
     "bool": ("an i1", lambda type: type == BOOL),
     "token": ("a token", lambda type: type == TOKEN),
     "callee": ("a function", lambda type: isinstance(type, (Pointer, Signature))),
+}
+_CONVERSIONS = {
+    **dict.fromkeys(("fpext", "fptrunc"), (Float, Float)),
+    **dict.fromkeys(("sitofp", "uitofp"), (Integer, Float)),
+    **dict.fromkeys(("fptosi", "fptoui"), (Float, Integer)),
 }
 
 
@@ -54,7 +63,7 @@ def _operands(instruction: Instruction) -> Iterator[str]:
     ending = takes[-1][-1] if takes else ""
     fewest = len(takes) - (ending in ("*", "?"))
     if len(operands) < fewest or (len(operands) > len(takes) and ending != "*"):
-        bound = "at least " if ending == "*" else "at most " if ending == "?" else ""
+        bound = {"*": "at least ", "?": "at most "}.get(ending, "")
         wanted = counted(fewest if ending == "*" else len(takes), "operand")
         yield f"`{name}` takes {bound}{wanted}, but has {len(operands)}"
         return
@@ -81,7 +90,9 @@ def _result(instruction: Instruction) -> Iterator[str]:
     opcode, type, implied = instruction.opcode, instruction.type, instruction.implied_type()
     untyped_memory = opcode.gives == "pointee" and isinstance(instruction.operands[0].type, Pointer)
     any_address_space = isinstance(type, Pointer) and isinstance(implied, Pointer)
-    if "typed" in opcode.traits and len(instruction.types) != 1:
+    if instruction.results and opcode.gives != "several" and opcode is not op.OTHER:
+        yield f"`{opcode}` does not give several results"
+    elif "typed" in opcode.traits and len(instruction.types) != 1:
         yield f"`{opcode}` takes one type, as in `{opcode}<ptr>`"
     elif implied is None and opcode.gives in ("part", "contents"):
         yield f"{_typed(instruction.operands[0])}, which has no {opcode.gives} {instruction.variant}".rstrip()
@@ -103,6 +114,15 @@ def _special_rules(instruction: Instruction) -> Iterator[str]:
         yield from _aggregate(instruction)
     elif opcode is op.ALLOC_OBJECT and operands and isinstance(deinit := operands[0].type, Signature):
         yield from _passed([instruction], [parameter.type for parameter in deinit.parameters], operands[0].spelling)
+    elif opcode is op.DESTRUCTURE:
+        parts = parts_of(operands[0].type, "tuple", "struct")
+        if not parts or parts != tuple(result.type for result in instruction.results):
+            yield f"`destructure` needs a result for each part of a tuple or a struct, but {_typed(operands[0])}"
+    elif opcode is op.CONVERT:
+        yield from _conversion(instruction)
+    elif opcode is op.OFFSET and "strides" in instruction.attrs:
+        if len(numbers(instruction.attrs, "strides")) != len(operands) - 1:
+            yield "`strides` needs a number for each index, as in `[strides=(16, 4)]`"
     elif opcode is op.THROW and not instruction.block.function.type.throws:
         yield f"{instruction.block.function.spelling} must be marked `throws` to throw"
     elif opcode in (op.STORE, op.ASSIGN):
@@ -120,6 +140,13 @@ def _special_rules(instruction: Instruction) -> Iterator[str]:
             yield "`switch` needs a default block, and then one block for each case"
         elif not all(isinstance(case, Literal) for case in cases) or len(set(cases)) < len(cases):
             yield "the cases of a `switch` must be literals, all different"
+
+
+def _conversion(instruction: Instruction) -> Iterator[str]:
+    source, target = instruction.operands[0].type, instruction.type
+    wanted = _CONVERSIONS.get(instruction.variant)
+    if wanted and Foreign not in (type(source), type(target)) and wanted != (type(source), type(target)):
+        yield f"`convert.{instruction.variant}` cannot turn {source} into {target}"
 
 
 def _application(instruction: Instruction) -> Iterator[str]:
@@ -152,7 +179,7 @@ def _aggregate(instruction: Instruction) -> Iterator[str]:
     elif (payload := numbered_part(type, instruction.variant)) is None:
         yield f"{type} has no case {instruction.variant}"
     elif opcode is op.ENUM:
-        yield from _passed(operands, [payload] * (payload != VOID), f"case {instruction.variant} of {type}")
+        yield from _passed(operands, [] if payload == VOID else [payload], f"case {instruction.variant} of {type}")
 
 
 def _edges(instruction: Instruction) -> Iterator[str]:

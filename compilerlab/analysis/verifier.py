@@ -15,7 +15,7 @@ from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Argument, Value
+from compilerlab.ir.values import Argument, Result, Value
 
 _LONGEST_PATH = 12
 
@@ -64,6 +64,7 @@ def _problems(function: Function) -> Iterator[Problem]:
                 yield Problem(instruction, message)
             yield from _dominance(instruction, defined, dominators)
             defined.add(instruction)
+            defined.update(instruction.results)
 
 
 def _structure(block: Block) -> Iterator[Problem]:
@@ -82,7 +83,11 @@ def _dominance(user: Instruction, defined: set[Value], dominators: Dominators) -
     """`defined` holds the values of the user's own block that come before it."""
     block = user.block
     for value in user.used_values():
-        if value in defined or not isinstance(value, (Argument, Instruction)):
+        if value in defined:
+            continue
+        if isinstance(value, Result):
+            value = value.instruction
+        if not isinstance(value, (Argument, Instruction)):
             continue
         exists = value.placed if isinstance(value, Instruction) else value in value.block.arguments
         if not exists or not value.block.placed or value.block.function is not block.function:

@@ -1,17 +1,13 @@
-"""Replays what the search found, to tell it in sentences and to step it in the player."""
+"""Replays a witness once more, to tell it in sentences and to step it in the player."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from compilerlab.checker.behaviour import Finding
-from compilerlab.checker.choices import Choices
-from compilerlab.checker.executions import Execution
-from compilerlab.checker.fingerprints import fingerprint
-from compilerlab.checker.search import Found
+from compilerlab.checker import events, stories
+from compilerlab.checker.replays import Witness
 from compilerlab.checker.sides import Side
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.runtime.values import Ref
 from compilerlab.runtime.watching import Watcher
 from compilerlab.tracing import Sentence, Trace
 
@@ -20,11 +16,12 @@ _MOST_NUMBERS = 10
 
 
 class Counterexample:
-    """An execution on which the original is safe and the new version is not, or does something else.
+    """An execution on which the original is defined and the new version is not, or does something else.
 
-    It is made by running the world's choices through the interpreter again. `story` tells it in sentences,
-    and `trace` is for the player. `kind` is "use after free", "extra release", "leak", "other calls",
-    "other result", "early death", or the kind of another fault of the new version.
+    It is made by running the world's choices through the interpreter again, with real numbers. `story` tells it in
+    sentences, and `trace` is for the player. `kind` is "use after free", "extra release", "leak", "early death",
+    "other calls", "other result", "other volatile accesses", "never returns", "trap", "undefined behaviour", or the
+    kind of another fault of the new version.
 
     >>> import compilerlab as cl
     >>> before = cl.parse("func @f(%x: ptr) {\\n retain %x\\n release %x\\n ret\\n}")
@@ -33,50 +30,68 @@ class Counterexample:
     'leak'
     """
 
-    def __init__(self, before: Function, after: Function, found: Found) -> None:
+    def __init__(self, before: Function, after: Function, witness: Witness) -> None:
         self.trace = trace = Trace(before)
         trace.other = after
         trace.begin("Start")
         trace.say(Sentence("The two versions of {:v} meet the same world. They take turns, from call to call.", before))
-        execution = Execution(before, after, found.policy)
-        watchers = {
-            side: Watcher(side.machine, trace, name)
-            for side, name in zip(execution.sides, ("Before", "After"), strict=True)
-        }
-        new, notes = execution.sides[1], list[tuple[str, Ref | None]]()
+        execution = witness.execution(before, after)
+        old, new = execution.sides
+        watchers = {old: Watcher(old.machine, trace, "Before"), new: Watcher(new.machine, trace, "After")}
+        told: list[events.Event] = []
+        steps_to_keep = []
 
-        def note(text: str, subject: Ref | None) -> None:
-            watchers[execution.current].remark(text)
-            if (subject is None or execution.current is new) and not execution.finding:
-                notes.append((text, subject))
+        def report(event: events.Event) -> None:
+            text = stories.tell(event)
+            is_repeated = event in told and not isinstance(event, events.Dropped)
+            if text and not is_repeated:
+                watchers[execution.current].remark(text)
+            # Both versions lose references, but it is the new one's losses that explain its fault.
+            if not (isinstance(event, events.Dropped) and (execution.current is old or execution.finding)):
+                told.append(event)
 
-        execution.outside.choices, execution.outside.note = Choices(found.script), note
+        execution.outside.report = report
         execution.on_answer = lambda side, request, result: watchers[side].answered(request, result)
-        failed_at = None
+        execution.on_finding = lambda: steps_to_keep.append((len(trace.steps), len(told)))
         while not execution.is_over:
             execution.advance()
-            fingerprint(execution)
-            failed_at = len(trace.steps) if failed_at is None and execution.finding else failed_at
-        assert execution.finding, "a counterexample must replay"
-        finding = execution.finding
+        assert execution.finding, "a witness has been replayed once already"
+        finding, (steps, events_before) = execution.finding, steps_to_keep[0]
         self.kind, self.at = finding.kind, finding.at
-        self.story = [f"`{u}` is {n}." for u, n in found.numbers.items() if not u.operands][:_MOST_NUMBERS]
-        self.story += dict.fromkeys(text for text, subject in notes if subject in (None, finding.subject))
-        self.story += _ending(trace, finding, new)
-        del trace.steps[failed_at:]
-        trace.begin("The fault")
-        ending = Sentence("{}: {}. The original runs on safely to its end.", self.kind.capitalize(), finding.message)
+        self.story = [*_beginning(told[:events_before], finding), *_ending(trace, finding, new)]
+        del trace.steps[steps:]
+        trace.verdicts = {
+            i: kept for i, given in trace.verdicts.items() if (kept := [v for v in given if v.step < steps])
+        }
+        ending = Sentence("{}: {}. The original has no fault on this run.", self.kind.capitalize(), finding.message)
         watchers[new].point_at(finding.subject)
+        watchers[new].begin("The fault")
         watchers[new].say(ending, finding.at)
 
     def __repr__(self) -> str:
         return "\n".join([f"{self.kind}:", *(f"  {sentence}" for sentence in self.story)])
 
 
-def _ending(trace: Trace, finding: Finding, new: Side) -> Iterator[str]:
+def _beginning(told: list[events.Event], finding: events.Finding) -> list[str]:
+    """What the world did, less what has to do with objects that play no part."""
+    sentences, numbers = [], 0
+    for event in told:
+        numbers += isinstance(event, events.NumberIs)
+        if isinstance(event, events.NumberIs) and numbers > _MOST_NUMBERS:
+            continue
+        is_about_one = isinstance(event, events.Dropped) or (isinstance(event, events.PointerIs) and event.is_new)
+        if not is_about_one or getattr(event, "object", None) == finding.subject:
+            sentences.append(stories.tell(event))
+    return list(dict.fromkeys(filter(None, sentences)))
+
+
+def _ending(trace: Trace, finding: events.Finding, new: Side) -> Iterator[str]:
     """The path that the new version takes, where the object dies, and what goes wrong."""
-    blocks = [step.at.block for step in trace.steps if isinstance(step.at, Instruction)]
-    path = [str(block) for block, _ in groupby(block for block in blocks if block.function is trace.other)]
+    steps = [step.at for step in trace.steps if step.phase == "After"]
+    blocks = [
+        at.block for at in (*steps, finding.at) if isinstance(at, Instruction) and at.block.function is trace.other
+    ]
+    path = [str(block) for block, _ in groupby(blocks)]
     if len(path) > 1:
         yield f"The new version takes the path `{' → '.join(path[-_LONGEST_PATH:])}`."
     if finding.subject and (death := new.machine.heap.deaths.get(finding.subject)):

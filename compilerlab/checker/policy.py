@@ -8,15 +8,18 @@ from compilerlab.analysis.calls import reachable_from
 from compilerlab.analysis.dataflow import LIVENESS
 from compilerlab.analysis.orders import postorder, retreating_edges
 from compilerlab.analysis.uses import is_a, uses
+from compilerlab.checker.globals import Globals, mentioned
+from compilerlab.checker.logic.questions import Oracle
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.types import is_pointer
+from compilerlab.ir.types import Float, is_pointer
 from compilerlab.ir.values import Argument, Global, Value
 
 _READS = (op.LOAD, op.LOAD_WEAK, op.LOAD_WEAK_RETAINED)
 _WRITES = (op.STORE, op.STORE_STRONG, op.INIT_WEAK, op.STORE_WEAK)
 _COPIES = (op.COPY_WEAK, op.MOVE_WEAK)
+_ALSO_COUNTING = {*op.ALLOCATIONS, op.ASSIGN, op.DEALLOC, op.KEEP_ALIVE}
 _HARMLESS = (
     op.RELEASE,
     op.KEEP_ALIVE,
@@ -37,7 +40,18 @@ class Code:
         body = [i for top in functions for function in reachable_from(top) for i in function.instructions()]
         self._functions = {instruction.block.function for instruction in body}
         tests = [i for i in body if i.opcode is op.CMP and is_pointer(i.operands[0].type)]
-        self.compares_pointers = bool(tests)
+        self.compares_pointers = bool(tests) or any(i.variant.startswith("ptrto") for i in body)
+        conventions = {parameter.convention for f in self._functions for parameter in f.type.parameters}
+        passes_references = bool(conventions & {"owned", "guaranteed"})
+        self.counts = passes_references or any(
+            op.is_counting(i.opcode) or i.opcode in _ALSO_COUNTING or _shakes_hands(i) for i in body
+        )
+        self.has_floats = any(isinstance(value.type, Float) for i in body for value in i.operands)
+        self.is_whole_program = functions[0].name == "main" and not any(
+            "constructor" in function.attrs for function in functions[0].module
+        )
+        self.globals = Globals()
+        self.changed_variables = self._changed_variables(functions[0], functions[-1])
         self.compares_objects = any(all(isinstance(v, (Instruction, Argument)) for v in i.operands) for i in tests)
         places = [v for i in body for v, word in zip(i.operands, i.opcode.takes, strict=False) if word == "addr"]
         is_shared = (not isinstance(place, Global) and not is_a(place, op.ALLOC_STACK) for place in places)
@@ -45,6 +59,17 @@ class Code:
         self._tops = [function for function in functions if not any(map(_is_call, function.users))]
         self.loops = cache(lambda function: set(retreating_edges(function)))
         self.live, self.is_tested = cache(self._live), cache(self._is_tested)
+
+    def _changed_variables(self, before: Function, after: Function) -> list[str]:
+        """The variables that the code names, and that start with other contents in the new module."""
+        names = dict.fromkeys(value.name for value in mentioned(sorted(self._functions, key=lambda f: f.name)))
+        changed = []
+        for name in names:
+            old, new = before.module.globals.get(name), after.module.globals.get(name)
+            is_variable = old and not isinstance(old, Function) and not self.globals.is_constant(old)
+            if is_variable and new and self.globals.contents(old) != self.globals.contents(new):
+                changed.append(name)
+        return changed
 
     def _live(self, function: Function) -> dict[Instruction, tuple[Value, ...]]:
         """The values that are still needed in front of each instruction, in a fixed order."""
@@ -84,6 +109,10 @@ class Code:
         return isinstance(user, Instruction) and user.opcode not in _HARMLESS and not _forwards(user)
 
 
+def _shakes_hands(call: Instruction) -> bool:
+    return any(bundle.tag in (op.RETAIN_RV.name, op.CLAIM_RV.name) for bundle in call.bundles)
+
+
 def _forwards(user: Value) -> bool:
     return isinstance(user, Instruction) and "forwards" in user.opcode.traits
 
@@ -94,7 +123,7 @@ def _is_call(user: Value) -> bool:
 
 @dataclass
 class Policy:
-    """An origin is where an object comes from: a parameter, a call, or a cell of memory.
+    """An origin is where an object comes from: a parameter, a call, or a place in memory.
 
     `given` says how many references an origin hands over, which LLVM IR does not. It is learned from the
     original. A hostile world drops all that it holds at every chance, except for the `delicate` origins, on
@@ -106,5 +135,7 @@ class Policy:
     aliases: int
     is_hostile: bool = False
     is_learning: bool = False
+    starts_afresh: bool = False  # Whether the globals still hold what their initializers put there.
+    oracle: Oracle = field(default_factory=Oracle)
     given: dict[Hashable, int] = field(default_factory=dict)
     delicate: frozenset[Hashable] = frozenset()

@@ -6,12 +6,15 @@ from typing import Any
 
 from compilerlab.analysis.calls import reachable_from
 from compilerlab.checker.counterexamples import Counterexample
+from compilerlab.checker.globals import Globals, mentioned
+from compilerlab.checker.promises import unchecked_promise
 from compilerlab.checker.search import Search
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function, Module
 from compilerlab.limits import TRIPS
 
 _MOST_LISTED = 10
+_QUIET_SECONDS = 3  # A check that takes longer shows a progress bar.
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,33 +78,50 @@ def compare(before: Function, after: Function, trips: int = TRIPS, aliases: int 
         return Outcome("undecided", "the new module has no body for it")
     if before.type != after.type:
         return Outcome("undecided", f"its type has changed from {before.type} to {after.type}")
-    if [*map(str, reachable_from(before))] == [*map(str, reachable_from(after))]:
+    if _all_that_it_needs(before) == _all_that_it_needs(after):
         return Outcome("ok", "it is unchanged, and so is all that it calls")
     return explore(before, after, trips, aliases)
+
+
+def _all_that_it_needs(function: Function) -> list[object]:
+    functions, facts = reachable_from(function), Globals()
+    named = [(value.attrs, facts.contents(value)) for value in mentioned(functions)]
+    return [*map(str, functions), *named]
 
 
 def explore(before: Function, after: Function, trips: int = TRIPS, aliases: int | None = None) -> Outcome:
     search = Search(before, after, trips, aliases)
     try:
-        found = search.run()
+        witness = search.run()
     except Error as error:
         return Outcome("undecided", error.message)
-    if found:
-        counterexample = Counterexample(before, after, found)
+    if witness:
+        counterexample = Counterexample(before, after, witness)
         return Outcome("counterexample", counterexample.kind, counterexample)
     if search.doubt:
         return Outcome("undecided", search.doubt)
+    if promise := unchecked_promise(before, after):
+        return Outcome("undecided", f"{promise}, which the checker cannot hold it to")
     if not search.finished:
         cause = f" ({search.failure})" if search.failure else ""
         return Outcome("undecided", f"the original never finishes safely within the bounds{cause}")
-    bound = (
-        f"{counted(trips, 'trip')} round unknown loops and {counted(search.policy.aliases, 'coincidence')} of pointers"
-    )
-    return Outcome(
-        "ok", f"no difference with up to {bound}, where outside references all last or go at the first chance"
-    )
+    bound = f"{counted(trips, 'trip')} round unknown loops and {counted(search.policy.aliases, 'coincidence')}"
+    references = ", where outside references all last or go at the first chance" if search.policy.code.counts else ""
+    return Outcome("ok", f"no difference with up to {bound} of pointers{references}")
 
 
 def compare_modules(before: Module, after: Module, trips: int = TRIPS, aliases: int | None = None) -> Report:
-    missing = Outcome("undecided", "the new module does not have it")
-    return Report({f.name: compare(f, after[f.name], trips, aliases) if f.name in after else missing for f in before})
+    from tqdm import tqdm  # It is slow to load, and one function needs no bar.
+
+    outcomes, facts = {}, Globals()
+    for function in tqdm(list(before), "Checking", unit="function", delay=_QUIET_SECONDS, leave=False):
+        if function.name in after:
+            outcomes[function.name] = compare(function, after[function.name], trips, aliases)
+        else:
+            outcomes[function.name] = Outcome("undecided", "the new module does not have it")
+    for name in before.globals.keys() - {value.name for value in mentioned(list(before))} - outcomes.keys():
+        old, new = before.globals[name], after.globals.get(name)
+        is_public = "private" not in old.attrs and not isinstance(old, Function) and facts.has_initializer(old)
+        if is_public and (new is None or facts.contents(old) != facts.contents(new)):
+            outcomes[name] = Outcome("undecided", "this variable has changed, and no function here uses it")
+    return Report(outcomes)

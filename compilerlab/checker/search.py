@@ -1,22 +1,23 @@
 """Tries the world's choices until one shows a difference, or none is left.
 
 There are three searches. The first runs the original alone, to learn how many references each origin
-hands over. In the second the world drops all that it can, which finds memory faults. In the third it
-drops nothing, so that nothing excuses a difference in behaviour.
+hands over. In the second the world drops all that it can, which finds faults of memory. In the third it
+drops nothing, so that nothing excuses a difference in behaviour. Code that counts nothing needs only the third.
 """
 
 import heapq
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
-from compilerlab.checker import unknowns
 from compilerlab.checker.choices import Choices
 from compilerlab.checker.executions import Execution, OriginalFails
 from compilerlab.checker.fingerprints import fingerprint
+from compilerlab.checker.loops import TooManyTrips
 from compilerlab.checker.outside import Abandoned
 from compilerlab.checker.policy import Code, Policy
+from compilerlab.checker.replays import Witness, confirm
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.limits import TRIPS
@@ -26,14 +27,7 @@ from compilerlab.runtime.values import Ref
 MAX_WORK = 2_000_000  # Steps of the interpreter, with each stretch between calls counting as `_STRETCH` more.
 _STRETCH = 40
 _MOST_GIVEN = 3
-
-Script = tuple[int, ...]
-
-
-class Found(NamedTuple):
-    policy: Policy
-    script: Script
-    numbers: dict[unknowns.Unknown, int]
+_MOST_REPLAYS = 20
 
 
 class Search:
@@ -41,57 +35,74 @@ class Search:
 
     def __init__(self, before: Function, after: Function, trips: int = TRIPS, aliases: int | None = None) -> None:
         self.before, self.after, code = before, after, Code(before, after)
-        self.policy = Policy(code, trips, (2 if code.compares_objects else 1) if aliases is None else aliases)
-        self.work = self.finished = 0
+        if aliases is None:
+            aliases = 2 if code.compares_objects else 1
+        self.policy = Policy(code, trips, aliases, starts_afresh=code.is_whole_program)
+        self.work = self.finished = self._replays = 0
         self.doubt, self.failure = "", ""
         self._delicate: set[Hashable] = set()
         self._original_can_fault = False
 
-    def run(self) -> Found | None:
+    def run(self) -> Witness | None:
         """Raises `Error` if it cannot model something, or runs out of budget."""
+        code = self.policy.code
+        calm = replace(self.policy, given=self._learn() if code.counts else {})
+        self.finished = 0
+        # The simplest worlds come first, so that the counterexample is a simple one.
+        for aliases in sorted({0, calm.aliases}):
+            if aliases and not (code.can_tell_aliases or self._original_can_fault):
+                break  # One object's death may drop any other, which is all that being the same could do.
+            policy = replace(calm, aliases=aliases)
+            if found := (code.counts and self._look_in_hostile_world(policy)) or self._look(policy):
+                return found
+        return self._look(replace(calm, starts_afresh=True)) if code.changed_variables else None
+
+    def _learn(self) -> dict[Hashable, int]:
         given: dict[Hashable, int] = {}
-        for execution, _ in self._explore(replace(self.policy, is_learning=True, aliases=0), None):
+        for execution in self._explore(replace(self.policy, is_learning=True, aliases=0), None):
             for ref, owed in execution.owed.items():
                 origin = execution.outside.origins.get(ref)
                 given[origin] = min(max(given.get(origin, 0), owed), _MOST_GIVEN)
-        self.finished, calm = 0, replace(self.policy, given=given)
-        # The simplest worlds come first, so that the counterexample is a simple one.
-        for aliases in sorted({0, calm.aliases}):
-            if aliases and not (calm.code.can_tell_aliases or self._original_can_fault):
-                break  # One object's death may drop any other, which is all that being the same could do.
-            policy = replace(calm, is_hostile=True, aliases=aliases, delicate=frozenset(self._delicate))
-            while not (found := self._look(policy)) and self._delicate != policy.delicate:
-                policy = replace(policy, delicate=frozenset(self._delicate))
-            if found := found or self._look(replace(calm, aliases=aliases)):
+        return given
+
+    def _look_in_hostile_world(self, calm: Policy) -> Witness | None:
+        """Each time that the original turns out to depend on more of the world's references, it starts again."""
+        while True:
+            policy = replace(calm, is_hostile=True, delicate=frozenset(self._delicate))
+            found = self._look(policy)
+            if found or self._delicate == policy.delicate:
                 return found
+
+    def _look(self, policy: Policy) -> Witness | None:
+        for execution in self._explore(policy, self.after):
+            if execution.finding:
+                with suppress(Abandoned):
+                    witness, doubt = confirm(self.before, self.after, execution)
+                    if witness:
+                        return witness
+                    self.doubt, self._replays = doubt or self.doubt, self._replays + bool(doubt)
+                if self._replays == _MOST_REPLAYS:
+                    raise Error(self.doubt)
         return None
 
-    def _look(self, policy: Policy) -> Found | None:
-        for execution, script in self._explore(policy, self.after):
-            if finding := execution.finding:
-                numbers = unknowns.witness(execution.outside.facts, finding.unknowns)
-                if numbers is not None:
-                    return Found(policy, script, numbers)
-                self.doubt = f"{finding.message}, but no numbers were found that bring that about"
-        return None
-
-    def _explore(self, policy: Policy, after: Function | None) -> Iterator[tuple[Execution, Script]]:
+    def _explore(self, policy: Policy, after: Function | None) -> Iterator[Execution]:
         """Every execution that ends, less those that come to a state that a cheaper one has been in."""
         order, cheapest = count(), dict[Hashable, tuple[int, int]]()
-        queue: list[tuple[int, int, int, Execution, Script]] = [(0, 0, 0, Execution(self.before, after, policy), ())]
+        queue = [(0, 0, next(order), Execution(self.before, after, policy))]
         while queue:
-            *_, parent, script = heapq.heappop(queue)
-            for execution, made in self._successors(parent):
+            for execution in self._successors(heapq.heappop(queue)[-1]):
                 if execution.is_over:
-                    yield execution, (*script, *made)
+                    yield execution
                     continue
-                key, cost = fingerprint(execution), (execution.outside.aliases, execution.sides[0].trips)
+                key, cost = fingerprint(execution), (execution.outside.coincidences, execution.sides[0].loops.trips)
                 known = cheapest.get(key)
                 if known is None or cost[0] < known[0] or cost[1] < known[1]:
                     cheapest[key] = cost
-                    heapq.heappush(queue, (*cost, next(order) + 1, execution, (*script, *made)))
+                    heapq.heappush(queue, (*cost, next(order), execution))
+                else:
+                    self._left_unfinished(execution)
 
-    def _successors(self, parent: Execution) -> Iterator[tuple[Execution, list[int]]]:
+    def _successors(self, parent: Execution) -> Iterator[Execution]:
         script: list[int] | None = []
         while script is not None:
             execution = parent.copy(choices := Choices(script))
@@ -99,24 +110,31 @@ class Search:
             try:
                 execution.advance()
                 self.finished += execution.is_over
-                yield execution, choices.made
+                self.doubt = self.doubt or execution.outside.doubt
+                yield execution
             except OriginalFails as failure:
                 self._learn_from(failure.args[0], execution)
                 if execution.is_over and execution.outside.policy.is_learning:
-                    yield execution, choices.made
+                    yield execution
+            except TooManyTrips:
+                self._left_unfinished(execution)
             except Abandoned:
                 pass
-            self._note_delicate(sides[0].found_dead, execution)
-            self.work += _STRETCH + sum(
-                new.machine.steps - old.machine.steps for old, new in zip(parent.sides, sides, strict=True)
-            )
-            if self.work > MAX_WORK:
+            self._note_delicate(sides[0].references.found_dead, execution)
+            steps = (new.machine.steps - old.machine.steps for old, new in zip(parent.sides, sides, strict=True))
+            self.work += _STRETCH + sum(steps)
+            if self.work + self.policy.oracle.work > MAX_WORK:
                 raise Error(f"there are too many executions to try within the budget of {MAX_WORK:,} steps")
             script = choices.next_script()
 
+    def _left_unfinished(self, execution: Execution) -> None:
+        """A difference cannot be called harmless just because the original was not followed to its end."""
+        if execution.finding and not execution.outside.policy.is_hostile and not self.doubt:
+            self.doubt = f"{execution.finding.message}, but the original does not finish within the bounds after that"
+
     def _learn_from(self, fault: Fault | None, execution: Execution) -> None:
         if not execution.outside.policy.is_hostile:
-            self.failure = f"{fault.kind}: {fault.message}" if fault else "its counts do not balance"
+            self.failure = f"{fault.kind}: {fault.message}" if fault else "its counts do not balance, or it never ends"
         if fault and fault.subject:
             self._original_can_fault = True
             self._note_delicate([fault.subject], execution)

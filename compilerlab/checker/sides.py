@@ -1,287 +1,233 @@
-"""One version's dealings with the world: the references that it has been lent, and how it loses them."""
+"""One version of the function: its machine, and the answers that the machine gets from the world."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
+from compilerlab.checker import events, opaque
+from compilerlab.checker.accesses import any_of
+from compilerlab.checker.calls import Rights
+from compilerlab.checker.logic.labels import Input
+from compilerlab.checker.loops import Loops
+from compilerlab.checker.memory import WEAK_READS, SharedMemory
+from compilerlab.checker.objects import Objects
 from compilerlab.checker.outside import Abandoned, Outside
-from compilerlab.checker.unknowns import MAX_DEPTH, Unknown
+from compilerlab.checker.references import References
+from compilerlab.checker.views import bytes_at
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
-from compilerlab.ir.arithmetic import bits_of
-from compilerlab.ir.effects import is_removable, writes
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.runtime.faults import Fault, Unsupported
-from compilerlab.runtime.heap import Birth
+from compilerlab.ir.layout import numbers
+from compilerlab.ir.values import Attributes
+from compilerlab.runtime.byte_store import Bytes
+from compilerlab.runtime.faults import Fault, Trap, Unsupported
+from compilerlab.runtime.frames import Frame
 from compilerlab.runtime.machine import Machine
+from compilerlab.runtime.numbers import compute, select
 from compilerlab.runtime.surroundings import Surroundings
-from compilerlab.runtime.values import EMPTY, Address, Ref, Uncounted, is_counted, references_in
+from compilerlab.runtime.terms import Term
+from compilerlab.runtime.values import EMPTY, POISON, Address, Marker, Ref, Uncounted, is_counted
 
-PLENTY = 1000  # References that the world holds where an object is not to die.
 MAX_STEPS = 2_000_000  # For a whole program. A function with parameters has many executions, and gets less.
-_STRAY = "what a call autoreleased"
-_WEAK_READS = (op.LOAD_WEAK, op.LOAD_WEAK_RETAINED, op.COPY_WEAK, op.MOVE_WEAK)
+_MOST_TRIED = 64  # Values of a size or an index that is not known.
 
 
-class Death(NamedTuple):
-    """`clock` counts the looks at shared memory since the last call. It is -1 for a death during that call."""
+class Volatile(NamedTuple):
+    """An access that the world sees as it happens. A slot has no name that both versions share: its place is None."""
 
-    ref: Ref
-    clock: int
-    is_precise: bool = False
-    is_knock_on: bool = False  # It was dropped by another's death.
+    verb: str
+    place: Any
+    type: ir.Type
+    value: Any = None
 
 
 class Side(Surroundings):
-    def __init__(self, function: Function, outside: Outside) -> None:
-        self.outside = outside
+    follows_blocks = False
+
+    def __init__(self, function: Function, outside: Outside, *, is_original: bool) -> None:
+        self.function, self.outside, self.is_original = function, outside, is_original
         self.machine = Machine(function.module, self, MAX_STEPS // (20 if function.parameters else 1))
-        self.lent: dict[Ref, int] = {}  # What the world holds, other than in memory.
-        self.pinned: frozenset[Ref] = frozenset()  # What the caller has promised to keep alive.
-        self.shared_slots: dict[Ref, Hashable] = {}  # The slots that a callee has had, and a name for each.
-        self.written: dict[Address, Any] = {}
-        self.deaths: list[Death] = []
-        self.precisely_released: list[Ref] = []
-        self.found_dead: list[Ref] = []  # By a weak load.
-        self.clock = self.generation = self.trips = 0
-        self.has_guessed = False  # Whether the world has had a say since the last trip round a loop.
+        self.objects, self.references, self.memory = Objects(self), References(self), SharedMemory(self)
+        # A rewrite may move a test to the other end of a loop, so the new version gets more room.
+        self.loops = Loops(outside.policy.trips if is_original else 2 * outside.policy.trips + 2)
+        self.ending: Exception | None = None  # What has stopped it, other than a return.
+        self.fields_written: dict[Address, ir.Type] = {}  # The world's typed places that it has stored to.
+        self.handed: dict[Ref, Rights] = {}  # What the call that it waits at is given.
+        self.objects_before_call = 0
+        self.start_round()
+
+    def start_round(self) -> None:
+        self.volatile: tuple[Volatile, ...] = ()
+        self._freezes = 0
+        self.references.start_round()
+        self.loops.start_round()
 
     def copy(self, outside: Outside) -> "Side":
         twin = copy(self)
-        twin.outside, twin.machine, twin.lent = outside, self.machine.copy(), self.lent.copy()
-        twin.machine.surroundings, twin.written = twin, self.written.copy()
-        twin.deaths, twin.precisely_released, twin.found_dead = [], [], []
+        twin.outside, twin.machine, twin.loops = outside, self.machine.copy(), copy(self.loops)
+        twin.machine.surroundings, twin.fields_written = twin, self.fields_written.copy()
+        twin.objects, twin.references = self.objects.copy(twin), self.references.copy(twin)
+        twin.memory = self.memory.copy(twin)
         return twin
 
-    # Getting and losing references
+    # Memory
 
-    def receive(self, value: Any, *, owned: bool | None = None, in_memory: bool = False) -> None:
-        """Count in a value from outside. With no convention to say if it is `owned`, go by the original."""
-        heap, policy = self.machine.heap, self.outside.policy
-        for reference in references_in(value):
-            ref = reference.target if isinstance(reference, Uncounted) else reference
-            given = policy.given.get(self.outside.origins[ref], 0) if owned is None else owned
-            if ref not in heap.counts:
-                heap.adopt(ref, Birth(self.machine.at))
-                heap.add(ref, -1)
-            if isinstance(reference, Uncounted):
-                heap.unowned[ref], given, in_memory = PLENTY, 0, False
-            # In a hostile world the one reference that we know of is the only one, if the object has such.
-            is_alone = (given or in_memory) and self.outside.drops(ref, None)
-            lent = PLENTY if policy.is_learning else 0 if is_alone else 1
-            heap.add(ref, lent + given + in_memory)
-            if lent:
-                self.lent[ref] = self.lent.get(ref, 0) + lent
+    def bytes_at(self, machine: Machine, address: Address) -> Bytes:
+        return bytes_at(self, address)
 
-    def is_outside(self, base: Ref) -> bool:
-        return base.kind in ("global", "memory") or base in self.outside.origins
-
-    def _cells_outside(self) -> Iterator[tuple[dict[Hashable, Any], Hashable]]:
-        for base, cells in self.machine.heap.cells.items():
-            if cells and self.is_outside(base):
-                yield from ((cells, cell) for cell in list(cells))
-
-    def undergo_call(self, arguments: Sequence[Any], result: Any, owned: bool | None) -> None:
-        """A callee may change any memory that it can see, so what was there is now simply held by the world."""
-        machine, outside = self.machine, self.outside
-        assert machine.request
-        places = writes(machine.request.instruction)
-        if not places:  # A count is in memory, so a call that writes none cannot drop a reference.
-            self.receive(result, owned=owned)
-            return
-        for cells, cell in self._cells_outside():
-            self.hold(cells.pop(cell))
-        self._share_slots(arguments)
-        if outside.policy.is_hostile:
-            self._put_in_pool()
-        kept = [ref for ref in references_in(result) if isinstance(ref, Ref) and ref in machine.heap.counts]
-        for ref in kept:
-            machine.heap.add(ref, 1)
-        self.clock = -1
-        self._let_go(None, arguments, only_arguments=places == {"args"})
-        self.clock = self.generation = 0
-        self.receive(result, owned=owned)
-        for ref in kept:
-            machine.heap.add(ref, -1)
-
-    def _share_slots(self, arguments: Sequence[Any]) -> None:
-        """What is in a slot is not known once a callee has had its address."""
-        machine = self.machine
-        for place, argument in enumerate(arguments):
-            slot = argument.base if isinstance(argument, Address) else argument
-            if isinstance(slot, Ref) and slot.kind == "slot":
-                if any(True for value in machine.heap.cells[slot].values() for _ in references_in(value)):
-                    raise Unsupported("a call that could replace a reference in its caller's frame", machine.at)
-                machine.heap.cells[slot].clear()
-                self.shared_slots = {**self.shared_slots, slot: (self.outside.made, place)}
-
-    def _put_in_pool(self) -> None:
-        """A callee may autorelease something. Its death at the pop gives the world another chance to let go."""
-        machine = self.machine
-        if len(machine.pools) > 1 and not any(ref.label == _STRAY for ref in machine.pools[-1]):
-            stray = machine.heap.allocate("object", _STRAY, Birth(machine.at))
-            self.outside.origins[stray] = None
-            machine.pools[-1].append(stray)
-
-    def hold(self, value: Any) -> None:
-        for ref in references_in(value):
-            if isinstance(ref, Ref):
-                self.lent[ref] = self.lent.get(ref, 0) + 1
-
-    def _let_go(self, cause: Ref | None, arguments: Sequence[Any] = (), only_arguments: bool = False) -> None:
-        heap, outside = self.machine.heap, self.outside
-        if not outside.policy.is_hostile:
-            return
-        in_memory = [(cells, cell) for cells, cell in self._cells_outside() if is_counted(cells[cell])]
-        held = dict.fromkeys([*self.lent, *(cells[cell] for cells, cell in in_memory)])
-        spared = self.pinned | {ref for ref in held if ref in heap.deaths and ref in heap.counts}  # Or dying already.
-        spared |= {ref for ref in held if only_arguments and ref not in arguments}
-        dropped = [ref for ref in held if ref not in spared and outside.drops(ref, cause)]
-        for cells, cell in in_memory:
-            if cells[cell] in dropped:
-                self.hold(cells.pop(cell))
-                self.generation += 1
-        dead = []
-        for ref in dropped:
-            count = self.lent.pop(ref)
-            if heap.counts.get(ref, 0) < count:
-                raise Fault(
-                    "double release", f"{ref} is released by its owner outside, but its count has been used up", ref
-                )
-            if ref not in outside.origins:  # It has a deinit of ours to run.
-                self.machine.later(Machine.release, [ref] * count)
-            elif not heap.add(ref, -count):
-                dead.append(ref)
-            if outside.note:
-                why = f"The death of `{cause}`" if cause else f"`{self.machine.at!r}`"
-                outside.note(f"{why} drops the references to `{ref}` that the function does not own.", ref)
-        for ref in dead:  # A callee keeps its own arguments alive until it returns.
-            self.deaths.append(Death(ref, 0 if ref in arguments else self.clock, False, cause is not None))
-            self._bury(ref)
-            heap.free(ref, self.machine.at)
-        for ref in dead if cause or outside.policy.delicate else ():
-            self._let_go(ref)
-
-    def _bury(self, ref: Ref) -> None:
-        for value in self.machine.heap.cells[ref].values():
-            self.hold(value)
-        self.machine.heap.cells[ref].clear()
-
-    def balances(self) -> Counter[Ref]:
-        """For each object, its count less every reference that is accounted for. Balanced code leaves none."""
-        machine = self.machine
-        balances = Counter(machine.heap.counts)
-        balances.subtract(self.lent)
-        balances.subtract(ref for pool in machine.pools for ref in pool)
-        for base, cells in machine.heap.cells.items():
-            values = cells.values() if base.kind != "slot" else ()
-            balances.subtract(ref for value in values for ref in references_in(value) if isinstance(ref, Ref))
-        return balances
-
-    # What the machine asks
-
-    def releasing(self, machine: Machine, ref: Ref) -> None:
-        if _is_precise(machine.at):
-            self.precisely_released.append(ref)
-
-    def dying(self, machine: Machine, ref: Ref) -> None:
-        if ref.kind == "object":
-            self.deaths.append(Death(ref, self.clock, _is_precise(machine.at)))
-        if ref in self.outside.origins:
-            self._bury(ref)
-            self._let_go(ref)
+    def forgetting(self, machine: Machine, slot: Ref) -> None:
+        if slot in self.memory.separate or slot in self.objects.escaped:
+            self.memory.forget(slot)
+            self.objects.escaped.pop(slot, None)
 
     def accessing(self, machine: Machine, address: Address, value: Any) -> None:
-        held = machine.heap.peek(address)
-        if value is EMPTY and isinstance(held, Uncounted):
-            self.clock += 1
-            self.found_dead += [held.target] * (held.target in machine.heap.deaths)
-        if self.is_outside(address.base):
-            self.clock += 1
-            if value is not EMPTY:
-                self.written[address] = value
+        if value is EMPTY:
+            self.references.looking_at(machine.heap.peek(address))
+        if self.objects.is_outside(address.base):
+            self.references.clock += 1
+            if value is not EMPTY and machine.at:
+                self.fields_written[address] = _type_accessed_by(machine.at)
 
     def unwritten(self, machine: Machine, address: Address) -> Any:
-        base, at, outside = address.base, machine.at, self.outside
-        if not at or not (self.is_outside(base) or base in self.shared_slots):
+        if not machine.at or not self.objects.is_outside(address.base):
             return EMPTY
-        type = _type_read_by(at)
-        variable = machine.module.globals.get(base.label[1:]) if base.kind == "global" else None
-        if variable and "constant" in variable.attrs:
-            initial = variable.attrs.get("initial")
-            name = f"the value of {address}"
-            unknown = Ref("global", name) if ir.is_pointer(type) else Unknown(name)
-            return initial if isinstance(initial, int) else unknown
-        where = self.shared_slots.get(base, base), address.cell, address.path
-        origin = base if base.kind == "global" else outside.origins.get(base), address.cell
-        key = where, self.generation if ir.is_pointer(type) else 0
-        value = outside.once(key, lambda: outside.make_up(type, f"*{address}", origin, [at], at))
+        value = self.worlds_value(address, _type_accessed_by(machine.at), machine.at)
         if is_counted(value) and value in machine.heap.deaths:
             raise Abandoned  # If memory had held that object, it could not have died.
-        if is_counted(value) and at.opcode in _WEAK_READS:
+        if is_counted(value) and machine.at.opcode in WEAK_READS:
             value = Uncounted("weak", value)
-        self.receive(value, owned=False if base.kind == "slot" else None, in_memory=base.kind != "slot")
+        self.references.receive(value, in_memory=True)
         machine.heap.poke(address, value)
         return value
 
+    def worlds_value(self, address: Address, type: ir.Type, at: Instruction) -> Any:
+        """What a typed place of the world's holds, until the function stores to it."""
+        outside = self.outside
+        origin = outside.origins.get(address.base, address.base), address.cell
+        key = address, self.memory.pointer_version if ir.is_pointer(type) else 0
+        return outside.once(key, lambda: outside.make_up(type, events.Place(address, at), origin, [at]))
+
+    def loaded(self, machine: Machine, load: Instruction, pointer: Any, value: Any) -> Any:
+        _refuse_threads(load)
+        if "volatile" in load.attrs:
+            self.volatile += (Volatile("reads", self._shared(pointer), load.type),)
+            if self._shared(pointer):  # It may have changed since any earlier access.
+                source, key = events.Place(pointer, load), ("volatile", len(self.volatile), load.type)
+                value = self.outside.once(key, lambda: self.outside.make_up(load.type, source, load, [load]))
+                self.references.receive(value)
+        return self.as_promised(value, load.type, load.attrs)
+
+    def stored(self, machine: Machine, store: Instruction, pointer: Any, value: Any) -> None:
+        _refuse_threads(store)
+        if "volatile" in store.attrs:
+            self.volatile += (Volatile("writes", self._shared(pointer), store.operands[0].type, value),)
+
+    def _shared(self, pointer: Any) -> Any:
+        return pointer if self.objects.is_outside(self.machine.memory.address(pointer).base) else None
+
+    def start_of(self, machine: Machine, ref: Ref) -> Any:
+        return self.objects.start_of(ref)
+
+    def pointer_at(self, machine: Machine, number: Any) -> Any:
+        return self.objects.pointer_at(number)
+
+    def may_coincide(self, machine: Machine, a: Address, b: Address) -> bool:
+        return super().may_coincide(machine, a, b) or self.objects.may_coincide(a, b)
+
+    def releasing(self, machine: Machine, ref: Ref) -> None:
+        self.references.releasing(ref)
+
+    def dying(self, machine: Machine, ref: Ref) -> None:
+        self.references.dying(ref)
+
+    # Numbers
+
+    def decide(self, machine: Machine, condition: Term) -> bool:
+        self.loops.has_guessed = True
+        return self.outside.decide(condition)
+
+    def rule_out(self, machine: Machine, condition: Term | int, fault: Fault) -> None:
+        """Where the original is undefined nothing is asked of the new version, so those runs are left out."""
+        if self.is_original and not isinstance(fault, Trap):
+            if not self.outside.assume(condition, False):
+                raise fault
+        elif self.outside.can_happen(condition):
+            raise fault
+
+    def pin_down(self, machine: Machine, number: Any) -> int:
+        """Each value is tried in turn, and -1 stands for the negative ones."""
+        if self.decide(machine, compute("cmp.lt", number.bits, number, 0)):
+            return -1
+        for value in range(_MOST_TRIED):
+            if self.decide(machine, compute("cmp.eq", number.bits, number, value)):
+                return value
+        raise Unsupported(f"with a size or an index that is not known, and may be {_MOST_TRIED} or more", machine.at)
+
+    def as_promised(self, value: Any, type: ir.Type, attrs: Attributes) -> Any:
+        """A value that breaks a promise made about it is poison. With `noundef`, the program is at fault at once."""
+        bounds = numbers(attrs, "range")
+        if bounds and isinstance(type, ir.Integer) and isinstance(value, (int, Term)):
+            bits, ranges = type.bits, zip(bounds[::2], bounds[1::2], strict=False)
+            tests = [compute("cmp.ult", bits, compute("sub", bits, value, low), high - low) for low, high in ranges]
+            value = select(any_of(tests), value, POISON, bits)
+        elif value is None and "nonnull" in attrs:
+            value = POISON
+        return self.machine.defined(value, "a value that is marked `noundef`") if "noundef" in attrs else value
+
+    def arbitrary(self, machine: Machine, instruction: Instruction) -> Any:
+        self._freezes += 1
+        if self.is_original:
+            self.outside.lasting["the original has had a free choice"] = True
+        type = instruction.type
+        bits = type.bits if isinstance(type, ir.Integer) else 8 * machine.memory.size_of(type)
+        return self.outside.unknown(Input(f"freeze {self.outside.round}.{self._freezes}"), bits)
+
     def compute(self, machine: Machine, instruction: Instruction, operands: Sequence[Any]) -> Any:
-        depth = 1 + max((operand.depth for operand in operands if isinstance(operand, Unknown)), default=0)
-        if depth > MAX_DEPTH:
-            raise Unsupported(f"more than {MAX_DEPTH} operations in a row on an unknown number", instruction)
-        if "pure" not in instruction.opcode.traits and not is_removable(instruction):
-            return super().compute(machine, instruction, operands)
-        name = ".".join(filter(None, [instruction.opcode.name, instruction.variant]))
-        # What an imported instruction computes also depends on words that only its text has.
-        text = (instruction.attrs.get("llvm", ""),) * (instruction.opcode is op.OTHER)
-        term = Unknown(name, (*operands, *text), bits_of(instruction.type), depth)
-        if not ir.is_pointer(instruction.type):
-            return term
-        value = self.outside.once(
-            term, lambda: self.outside.make_up(instruction.type, name, name, [instruction], instruction)
-        )
-        if is_counted(value) and value not in machine.heap.births:
-            self.receive(value)
+        if instruction.opcode is not op.EXTRACT_AT or not isinstance(operands[0], Marker):
+            return opaque.unmodelled_result(self, instruction, operands)
+        # A part of an exception, which is for the world to make up.
+        outside, key = self.outside, (operands[0], instruction.attrs.get("bytes"))
+        source = events.Place(operands[0], instruction)
+        value = outside.once(key, lambda: outside.make_up(instruction.type, source, key, [instruction]))
+        if value not in machine.heap.allocations:
+            self.references.receive(value)
         return value
 
+    # Control
+
+    def may_be_code(self, machine: Machine, pointer: Any) -> bool:
+        return pointer in self.outside.origins
+
     def choose_edge(self, machine: Machine, terminator: Instruction, operands: Sequence[Any]) -> int:
-        outside, subject = self.outside, operands[0] if operands else None
+        ways = range(len(terminator.successors))
         if terminator.opcode is op.CATCH_SWITCH:
-            ways, self.has_guessed = len(terminator.successors), True
-            return int(outside.once(("catch", ways), lambda: outside.choices.pick(ways)))
-        if not isinstance(subject, Unknown):
+            self.loops.has_guessed = True
+            return self.outside.choose(("catches", len(ways)), ways)
+        if not isinstance(operands[0], (int, Term)):
             return super().choose_edge(machine, terminator, operands)
-        if terminator.opcode is op.TRAP_IF:  # A run that traps has nothing more to show.
-            return int(not outside.facts.setdefault(subject, False))
-        self.has_guessed = True
-        if terminator.opcode in (op.COND_BR, op.SELECT):
-            return int(not outside.decide(subject))
-        is_switch = terminator.opcode is op.SWITCH
-        cases = operands[1:] if is_switch else range(1, len(terminator.successors))
-        tests = (Unknown("cmp.eq", (subject, case), 1, subject.depth + 1) for case in cases)
-        return next((index for index, test in enumerate(tests, 1) if outside.decide(test)), 0)
+        return next((case for case in ways[1:] if machine.holds(compute("cmp.eq", 64, operands[0], case))), 0)
 
     def jumping(self, machine: Machine, terminator: Instruction, index: int) -> None:
-        block = terminator.block
-        if (block, terminator.successors[index].block) in self.outside.policy.code.loops(block.function):
-            self._go_round()
+        code, (target, passed), frame = self.outside.policy.code, terminator.successors[index], machine.frame
+        if (terminator.block, target) in code.loops(frame.function):
+            live = [value for value in code.live(frame.function)[target.start] if value not in target.arguments]
+            registers = frame, index, [frame.values[value] for value in (*passed, *live)]
+            self.loops.watch(terminator, (registers, self.memory.log, len(self.volatile)), machine.heap)
+            self.loops.go_round()
 
     def entering(self, machine: Machine, function: Function) -> None:
-        if self.has_guessed and any(getattr(frame, "function", None) is function for frame in machine.stack):
-            self._go_round()
-
-    def _go_round(self) -> None:
-        """A trip round a loop counts only if the world had a say in it."""
-        self.trips, self.has_guessed = self.trips + self.has_guessed, False
-        if self.trips > self.outside.policy.trips:
-            raise Abandoned
+        if self.loops.has_guessed and any(isinstance(f, Frame) and f.function is function for f in machine.stack):
+            self.loops.go_round()
 
 
-def _type_read_by(at: Instruction) -> ir.Type:
+def _refuse_threads(access: Instruction) -> None:
+    if "ordered" in access.attrs:
+        raise Unsupported(f"`{access!r}` among other threads", access)
+
+
+def _type_accessed_by(at: Instruction) -> ir.Type:
+    if at.opcode in (op.LOAD, op.STORE):
+        return at.type if at.opcode is op.LOAD else at.operands[0].type
     addresses = (value.type for value in at.operands if isinstance(value.type, (ir.Pointer, ir.Address)))
-    return at.type if at.opcode is op.LOAD else ir.pointee(next(addresses, ir.PTR))
-
-
-def _is_precise(at: Instruction | None) -> bool:
-    return at is not None and at.opcode is op.RELEASE and "imprecise" not in at.attrs
+    return ir.pointee(next(addresses, ir.PTR))

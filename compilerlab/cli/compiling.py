@@ -29,7 +29,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     run = add("run", "run a file's `main`, and report leaks and other faults")
     run.add_argument("file", type=Path, help=file_help)
     run.add_argument("-p", "--passes", default="", metavar="A,B", help="passes to run first")
-    run.add_argument("-f", "--function", default="main", metavar="F", help="run this one, on made-up arguments")
+    run.add_argument("-f", "--function", metavar="F", help="run this one, on made-up arguments")
     run.add_argument(
         "--max-steps", type=int, default=MAX_STEPS, metavar="N", help="stop after N steps (default: %(default)s)"
     )
@@ -97,15 +97,17 @@ def _opt(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from compilerlab.runtime import Run
+    from compilerlab.runtime.worlds import ClosedWorld
 
     passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
-    function = api.one_function(module[arguments.function])
+    function = api.one_function(module[arguments.function or "main"])
     run_passes(module, passes, lambda _: Narrator())
-    run = Run(function, max_steps=arguments.max_steps, on_print=write)
+    world = None if arguments.function else ClosedWorld()
+    run = Run(function, world=world, max_steps=arguments.max_steps, on_print=write)
     sys.stdout.flush()
-    if arguments.stats:
-        sys.stderr.writelines(f"{count:10} {name}\n" for name, count in run.counts.items())
-    sys.stderr.writelines(f"{fault}\n" for fault in run.faults)
+    sys.stderr.write(run.errors)
+    report = [f"{count:10} {name}" for name, count in run.counts.items()] if arguments.stats else []
+    sys.stderr.writelines(f"{line}\n" for line in (*report, *run.notes, *run.faults))
     return AT_FAULT if run.faults else FINE
 
 

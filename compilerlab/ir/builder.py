@@ -1,6 +1,6 @@
 """Makes instructions from Python, one after another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from compilerlab.errors import Error, Location, suggestion
 from compilerlab.ir import opcodes as op
@@ -9,7 +9,7 @@ from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.opcodes import OPCODES, Opcode
 from compilerlab.ir.parser import parse_constant, parse_type
 from compilerlab.ir.types import VOID, Parameter, Signature, Type
-from compilerlab.ir.values import Argument, Attribute, Value, literal
+from compilerlab.ir.values import Argument, Attribute, Result, Value, literal
 
 
 class Builder:
@@ -56,11 +56,13 @@ class Builder:
         type: Type | str | None = None,
         types: Sequence[Type | str] = (),
         bundles: Sequence[Bundle] = (),
+        results: Mapping[str, Type | str] | None = None,
         **attrs: Attribute,
     ) -> Instruction:
         """Insert any instruction. `opcode` is as in the text form, such as "retain" or "cmp.eq".
 
         An operand is a value, a number, or a constant in the text form, such as "null" or "@f".
+        `results` gives names and types, for an instruction that has several.
         """
         if isinstance(opcode, str):
             word, _, variant = opcode.partition(".")
@@ -77,6 +79,7 @@ class Builder:
             bundles=tuple(bundles),
             attrs=attrs,
             location=self.location,
+            results=tuple(Result(_type(type), name) for name, type in (results or {}).items()),
         )
         if instruction.type != VOID:
             instruction.name = "t" if name is None else name

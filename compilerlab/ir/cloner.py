@@ -10,12 +10,15 @@ does. That one has a method for each instruction; ours have one shape, so one me
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
-from compilerlab.errors import Location
+from compilerlab.errors import Error, Location
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.types import Generic, Signature, Type, substitute
-from compilerlab.ir.values import Argument, Constant, Global, Literal, Value, literal
+from compilerlab.ir.values import Argument, Constant, Global, Literal, Result, Value, literal, require_values
+
+T = TypeVar("T")
 
 
 class Cloner:
@@ -40,7 +43,7 @@ class Cloner:
         if isinstance(value, Constant) and value not in self.values:
             mentioned = self._remap_all(value.operands)
             if mentioned != value.operands:
-                self.values[value] = Constant(value.name, value.type, mentioned, value.form)
+                self.values[value] = Constant(value.name, value.type, mentioned, value.form, value.attrs)
         return self.values.get(value, value)
 
     def remap_function(self, function: Function) -> Value:
@@ -55,8 +58,9 @@ class Cloner:
     def remap_location(self, location: Location | None) -> Location | None:
         return location
 
-    def post_process(self, original: Instruction, clone: Instruction) -> None:
-        """Called for each clone, once it is in its block."""
+    def post_process(self, original: Instruction, clone: Instruction) -> Value | None:
+        """Called for each clone, once it is in its block. It may return another value to stand for the original."""
+        return None
 
     def clone_instruction(self, original: Instruction, into: Block, before: Instruction | None = None) -> Instruction:
         """Put a copy of one instruction in front of `before`, or at the end of a block."""
@@ -72,7 +76,7 @@ class Cloner:
             copy.location = self.remap_location(block.location)
             for argument in block.arguments:
                 if argument not in self.values or not argument.is_parameter:
-                    blank = Argument(self.remap_type(argument.type), argument.name, argument.attrs)
+                    blank = Argument(self._type(argument.type), argument.name, argument.attrs)
                     self.values[argument] = copy.add_argument(blank)
             blanks += [(original, self._blank(original), copy) for original in block.instructions]
         for original, clone, copy in blanks:
@@ -101,7 +105,7 @@ class Cloner:
     def declare(self, original: Function, name: str) -> Function:
         """A copy with no body yet. A type parameter that is in the map is one no longer."""
         unbound = tuple(generic for generic in original.type.generics if generic not in self.types)
-        signature = self.remap_type(replace(original.type, generics=()))
+        signature = self._type(replace(original.type, generics=()))
         assert isinstance(signature, Signature)
         copy = Function(name, replace(signature, generics=unbound), original.attrs)
         copy.location = self.remap_location(original.location)
@@ -110,12 +114,14 @@ class Cloner:
     def _blank(self, original: Instruction) -> Instruction:
         clone = Instruction(
             original.opcode,
-            type=self.remap_type(original.type),
+            type=self._type(original.type),
             name=original.name,
-            types=tuple(map(self.remap_type, original.types)),
+            types=tuple(map(self._type, original.types)),
             attrs=original.attrs,
             location=self.remap_location(original.location),
+            results=tuple(Result(self._type(result.type), result.name, result.attrs) for result in original.results),
         )
+        self.values.update(zip(original.results, clone.results, strict=True))
         self.values[original] = clone
         return clone
 
@@ -123,11 +129,38 @@ class Cloner:
         clone.operands = self._remap_all(original.operands)
         clone.bundles = tuple(Bundle(tag, self._remap_all(values)) for tag, values in original.bundles)
         clone.successors = tuple(
-            Edge(self.remap_block(block), self._remap_all(values)) for block, values in original.successors
+            Edge(_returned(self.remap_block(block), "remap_block"), self._remap_all(values))
+            for block, values in original.successors
         )
         into.insert(clone, before)
-        self.post_process(original, clone)
+        replacement = self.post_process(original, clone)
+        if isinstance(replacement, Value) and replacement is not clone:
+            self._replace(original, clone, replacement)
         return clone
 
+    def _replace(self, original: Instruction, clone: Instruction, replacement: Value) -> None:
+        """The clone stays only if the replacement is made from it."""
+        self.values[original] = replacement
+        for user in list(clone.users):
+            is_from_hook = isinstance(user, Instruction) and user.block is clone.block
+            if not is_from_hook:  # A use that was copied before its definition.
+                user.substitute(clone, replacement)
+        if clone.placed and not clone.users:
+            clone.erase()
+
+    def _type(self, type: Type) -> Type:
+        return _returned(self.remap_type(type), "remap_type")
+
     def _remap_all(self, values: tuple[Value, ...]) -> tuple[Value, ...]:
-        return tuple(map(self.remap_value, values))
+        copies = tuple(map(self.remap_value, values))
+        for value, copy in zip(values, copies, strict=True):
+            if not isinstance(copy, Value):
+                hook = "remap_function` or `remap_value" if isinstance(value, Function) else "remap_value"
+                require_values([_returned(copy, hook)], f"the result of `{hook}`")
+        return copies
+
+
+def _returned(result: T, hook: str) -> T:
+    if result is None:
+        raise Error(f"your `{hook}` returned nothing; end it with `return`, or leave the case to `super()`")
+    return result

@@ -39,6 +39,11 @@ def callee_attrs(call: Instruction) -> Attributes:
     return NO_ATTRIBUTES
 
 
+def builtin_called(call: Instruction) -> str:
+    """The operation that a call stands for, such as "memcpy" or "smax", if its callee is one that compilers know."""
+    return str(callee_attrs(call).get("builtin", ""))
+
+
 def promised(call: Instruction, name: str) -> Attribute | None:
     """An attribute of the call, or else of its callee."""
     return call.attrs[name] if name in call.attrs else callee_attrs(call).get(name)

@@ -11,10 +11,14 @@ from compilerlab.ir.journal import Changed, Place, Placed
 from compilerlab.ir.opcodes import Opcode
 from compilerlab.ir.results import RULES
 from compilerlab.ir.types import VOID, Type
-from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes, Text, Value, literal
+from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes, Result, Text, Value, literal, require_values
 
 if TYPE_CHECKING:
     from compilerlab.ir.functions import Block
+
+
+_LISTS = {"operands", "types", "successors", "bundles"}
+_FIELDS = _LISTS | {"opcode", "type", "name", "attrs", "location"}
 
 
 class Edge(NamedTuple):
@@ -45,7 +49,8 @@ class Instruction(Value):
     """An operation, and also the value that it gives.
 
     Read its fields freely, but change them through `update`, which keeps use lists and the journal
-    true. After `erase`, `placed` is false while `block` still says where it was.
+    true. After `erase`, `placed` is false while `block` still says where it was. One that gives several
+    values has them as `results`, and is no value itself.
 
     >>> import compilerlab as cl
     >>> f = cl.parse("func @f(%n: i64) -> i64 {\\n %square = mul %n, %n\\n ret %square\\n}")["f"]
@@ -56,7 +61,7 @@ class Instruction(Value):
     14
     """
 
-    __slots__ = ("block", "bundles", "location", "next", "opcode", "placed", "prev", "successors", "types")
+    __slots__ = ("block", "bundles", "location", "next", "opcode", "placed", "prev", "results", "successors", "types")
     block: Block
 
     def __init__(
@@ -71,8 +76,12 @@ class Instruction(Value):
         bundles: tuple[Bundle, ...] = (),
         attrs: Attributes = NO_ATTRIBUTES,
         location: Location | None = None,
+        results: tuple[Result, ...] = (),
     ) -> None:
         super().__init__(type or VOID, name, attrs)
+        self.results: tuple[Result, ...] = results
+        for result in results:
+            result.instruction = self
         self.opcode = opcode
         self.operands = operands
         self.types = types
@@ -124,6 +133,11 @@ class Instruction(Value):
 
     def update(self, **fields: Any) -> None:
         """Change any of the constructor's fields, as one edit."""
+        if not fields.keys() <= _FIELDS:
+            raise Error(f"`update` can change {', '.join(sorted(_FIELDS))}, but not {min(fields.keys() - _FIELDS)}")
+        for name in fields.keys() & _LISTS:
+            fields[name] = tuple(fields[name])
+        require_values(fields.get("operands", ()), "an operand")
         edit = Changed(self, {name: getattr(self, name) for name in fields}, fields)
         if self.placed:
             self.block.function.perform(edit)
@@ -176,6 +190,8 @@ class Instruction(Value):
         names = self.block.function.value_names
         if self.name:
             self.name = names.claim(self.name, self)
+        for result in self.results:
+            result.name = names.claim(result.name or "t", result)
         for value in self.used_values():
             value.add_user(self)
             # A result can do without a name only until something refers to it.
@@ -200,6 +216,7 @@ def retire(value: Value, verb: str) -> None:
     for user in value.users:
         if user is not value and not is_debug(user):
             raise Error(f"cannot {verb} `{value!r}`, because `{user!r}` still uses it")
-    for user in list(value.users):
-        if user is not value:
-            user.substitute(value, literal("undef", value.type))
+    for gone in (*getattr(value, "results", ()), value):
+        for user in list(gone.users):
+            if user is not value:
+                user.substitute(gone, literal("undef", gone.type))

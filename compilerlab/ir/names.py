@@ -43,6 +43,10 @@ class Namespace:
         self._owners: dict[str, object] = {}
         self._suffixes: dict[str, int] = {}
 
+    def clear(self) -> None:
+        self._owners.clear()
+        self._suffixes.clear()
+
     def claim(self, name: str, owner: object) -> str:
         """`name` if it is free or already the owner's, otherwise a numbered variation of it."""
         stem = f"v{name}" if is_number(name) else name

@@ -2,10 +2,10 @@
 
 The parser, the printer, the verifier, the cloner and docs/opcodes.md all work from it.
 
-takes   One word for each operand: `ref`, `addr`, `int`, `bool`, `token`, `callee`, `unowned`, `any`,
+takes   One word for each operand: `ref`, `addr`, `int`, `float`, `bool`, `token`, `callee`, `unowned`, `any`,
         or `same` (the type of the operand before). A final `*` repeats the word and `?` makes it optional.
 gives   The result's type: the name of a rule in `results.py`, `stated` if the instruction must say
-        it, or nothing.
+        it, `several` if it has a list of `results`, or nothing.
 edges   How many successors a terminator has; `MANY` for any number.
 traits  `pure`: deleting it changes nothing if its result is unused. `runtime`: a call into the
         Objective-C runtime. `forwards`: its result is its first operand. `pad`: it opens a block that
@@ -132,9 +132,16 @@ DESTROY_ADDR = define("destroy_addr", "addr int?", "", OPAQUE, "Destroys the val
 ZERO = define("zero", "addr int?", "", USER, "Fills one value, or several, with zeros.")
 MARK_UNINIT = define("mark_uninit", "addr", "same", USER, "The first `assign` here has no old value to destroy.")
 MARK_ESCAPE = define("mark_escape", "addr*", "", USER, "The memory must be initialized by now.")
-OFFSET = define("offset", "addr int*", "first", NONE, "The address of a later element.", "pure")
+OFFSET = define("offset", "addr int*", "first", NONE,
+                "The address of a later element, or with `[strides=...]` of a later byte.", "pure")
 FIELD = define("field", "ref", "stated", USER, "The address of an object's field.", "pure", variants="*")
 CONTENTS = define("contents", "ref", "contents", USER, "The address of what a box or an array holds.", "pure")
+ATOMIC = define("atomic", "addr any", "same", USER, "Combines a value with memory in one step, and gives the old one.",
+                variants="*")
+COMPARE_SWAP = define("compare_swap", "addr any same", "stated", USER,
+                      "Stores the third operand if memory holds the second. Gives the old value, and whether it did.")
+FENCE = define("fence", "", "", NONE, "Orders accesses, as other threads see them.")
+VA_ARG = define("va_arg", "addr", "stated", NONE, "The next of a function's variable arguments.")
 
 # Tuples, structs and enums. The variant is the number of a part or a case.
 COPY_VALUE = define("copy_value", "any", "same", RETAINER, "Retains every reference in a value.")
@@ -143,8 +150,12 @@ TUPLE = define("tuple", "any*", "tuple", USER, "Puts values together.", "pure")
 STRUCT = define("struct", "any*", "named", USER, "Puts values together under a name.", "pure typed")
 ENUM = define("enum", "any?", "named", USER, "One case of an enum, with its payload.", "pure typed", variants="*")
 EXTRACT = define("extract", "any", "part", USER, "A part, or a case's payload.", "pure", variants="*")
+DESTRUCTURE = define("destructure", "any", "several", USER, "Every part of a tuple or a struct at once.", "pure")
 PART_ADDR = define("part_addr", "addr", "part", USER, "The address of a part or a payload.", "pure", variants="*")
 INJECT = define("inject", "addr", "", USER, "Sets the case of an enum in memory.", variants="*")
+EXTRACT_AT = define("extract_at", "any", "stated", NONE, "What lies `[bytes=...]` into an imported aggregate.", "pure")
+INSERT_AT = define("insert_at", "any any", "first", USER, "The aggregate, with another value there.", "pure")
+SHUFFLE = define("shuffle", "any same", "stated", NONE, "The `[lanes=...]` of two vectors, as a third.", "pure")
 
 # Classes and protocols
 CLASS_CAST = define("class_cast", "any", "named", USER, "Casts along the class hierarchy.", "typed symbolic",
@@ -156,20 +167,35 @@ EXISTENTIAL = define("existential", "any", "named", OPAQUE, "Works on a value kn
 METATYPE = define("metatype", "any?", "meta", USER, "A type as a value: the operand's, if any.", "typed symbolic")
 
 # Values
-ADD = define("add", "int same", "same", NONE, "The sum. Arithmetic wraps, or with `[checked]` traps.", "pure")
+ADD = define("add", "int same", "same", NONE, "The sum. It wraps, unless a [flag](ir.md#arithmetic) says not.", "pure")
 SUB = define("sub", "int same", "same", NONE, "The difference.", "pure")
 MUL = define("mul", "int same", "same", NONE, "The product.", "pure")
 DIV = define("div", "int same", "same", NONE, "The signed quotient, rounded towards zero.", "pure")
 REM = define("rem", "int same", "same", NONE, "The remainder that goes with `div`.", "pure")
+UDIV = define("udiv", "int same", "same", NONE, "The unsigned quotient.", "pure")
+UREM = define("urem", "int same", "same", NONE, "The remainder that goes with `udiv`.", "pure")
+SHL = define("shl", "int same", "same", NONE, "Shifts left. Shifting by the width or more gives poison.", "pure")
+LSHR = define("lshr", "int same", "same", NONE, "Shifts right, and fills with zeros.", "pure")
+ASHR = define("ashr", "int same", "same", NONE, "Shifts right, and fills with the sign.", "pure")
 AND = define("and", "int same", "same", NONE, "Bitwise and.", "pure")
 OR = define("or", "int same", "same", NONE, "Bitwise or.", "pure")
 XOR = define("xor", "int same", "same", NONE, "Bitwise exclusive or.", "pure")
 CMP = define("cmp", "any same", "i1", USER, "Compares integers or pointers; `u` is unsigned.", "pure",
              variants="eq ne lt le gt ge ult ule ugt uge")
+FADD = define("fadd", "float same", "same", NONE, "The floating-point sum.", "pure")
+FSUB = define("fsub", "float same", "same", NONE, "The floating-point difference.", "pure")
+FMUL = define("fmul", "float same", "same", NONE, "The floating-point product.", "pure")
+FDIV = define("fdiv", "float same", "same", NONE, "The floating-point quotient.", "pure")
+FREM = define("frem", "float same", "same", NONE, "The remainder, as C's `fmod` gives it.", "pure")
+FNEG = define("fneg", "float", "same", NONE, "The opposite sign.", "pure")
+FCMP = define("fcmp", "float same", "i1", NONE, "Compares floats; `u` is also true of a NaN, and `o` is not.", "pure",
+              variants="oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno true false")
+FREEZE = define("freeze", "any", "same", USER, "Its operand, or some fixed value if that is undefined.", "pure")
 SELECT = define("select", "bool any same", "same", NONE, "The second operand or the third.", "pure")
 CAST = define("cast", "any", "stated", NONE, "The same bits as another type.", "pure")
 CONVERT = define("convert", "any", "stated", USER, "Changes a value's width or representation.", "pure",
-                 variants="zext sext trunc ptrtoint inttoptr addrspacecast")
+                 variants="zext sext trunc fpext fptrunc sitofp uitofp fptosi fptoui "
+                          "ptrtoint ptrtoaddr inttoptr addrspacecast")
 TRAP_IF = define("trap_if", "bool", "", NONE, "Stops the program if true, with `[cause=...]`.")
 PRINT = define("print", "any", "", NONE, "Writes a number, a truth value or a string, and a newline.")
 

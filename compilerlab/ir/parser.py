@@ -7,7 +7,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.names import read_name, unquote
-from compilerlab.ir.printer import plain_literal
+from compilerlab.ir.printer import FULL, plain_literal
 from compilerlab.ir.scanner import END
 from compilerlab.ir.scope import Scope
 from compilerlab.ir.type_parser import TypeParser
@@ -18,12 +18,12 @@ from compilerlab.ir.types import (
     Signature,
     Type,
 )
-from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal, Text, Value, literal
+from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal, Result, Text, Value, literal
 
 _NAME = r"""(?:"[^"\n]*"|(?:[\w$.]|-(?!>))++)"""
 _TOKEN = re.compile(rf"((?:[^\S\n]+|(?:;|//)[^\n]*)*+)(->|[%@]?{_NAME}|(?s:.)|\Z)")
 _IS_NAME = re.compile(_NAME).fullmatch
-_IS_FLOAT = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,30})?(e-[0-9]{1,3})?").fullmatch
+_IS_FLOAT = re.compile(r"-?([0-9]{1,20}(\.[0-9]{1,30})?(e-?[0-9]{1,3})?|inf)|nan\.[7F]FF[0-9A-F]{13}").fullmatch
 _WORDS = ("true", "false", "null", "undef", "poison", "none")
 _END_OF_LINE = ("\n", "}", END)
 
@@ -55,7 +55,7 @@ class _Parser(TypeParser):
     def module(self) -> Module:
         """Headers are read first and bodies after, so that a function may call one below it."""
         self.result = Module()
-        self.constants: dict[tuple[str, Type], Constant] = {}
+        self.constants: dict[tuple[object, ...], Constant] = {}
         initializers: list[tuple[Global, int]] = []
         bodies: list[tuple[Scope, list[Argument], int]] = []
         while self.skip_newlines() != END:
@@ -86,8 +86,9 @@ class _Parser(TypeParser):
         name = self.sigil_name("@")
         variable = self.result.add(Global(self.type() if self.accept(":") else PTR, name), location)
         initializer = [(variable, self.index)] if self.accept("=") else []
-        while initializer and self.token not in ("[", *_END_OF_LINE):
-            self.advance()
+        depth = 0  # A constant has its own attributes, inside its parentheses.
+        while initializer and self.token not in _END_OF_LINE and (depth or self.token != "["):
+            depth += {"(": 1, ")": -1}.get(self.advance(), 0)
         variable.attrs = self.attributes()
         return initializer
 
@@ -162,7 +163,11 @@ class _Parser(TypeParser):
 
     def instruction(self, scope: Scope) -> tuple[Instruction, bool]:
         start, name, type = self.index, "", None
-        if self.token[:1] == "%" or self.token == "_":
+        results: list[Result] = []
+        if self.accept("("):
+            results = self.separated(lambda: self.one_of_several(scope), ")")
+            self.expect("=")
+        elif self.token[:1] == "%" or self.token == "_":
             name = "" if self.accept("_") else self.sigil_name("%")
             type = self.type() if self.accept(":") else None
             self.expect("=")
@@ -170,7 +175,8 @@ class _Parser(TypeParser):
         if word not in op.OPCODES:
             raise self.expected("an instruction", suggestion(word, list(op.OPCODES)))
         self.advance()
-        result = Instruction(op.OPCODES[word], type=type or VOID, name=name, location=self.location(start))
+        location = self.location(start)
+        result = Instruction(op.OPCODES[word], type=type or VOID, name=name, location=location, results=tuple(results))
         result.types = tuple(self.separated(self.type, ">")) if self.accept("<") else ()
         result.operands = self.operands(result.opcode)
         if self.accept("with"):
@@ -183,6 +189,13 @@ class _Parser(TypeParser):
         if name:
             scope.define(result, start)
         return result, type is not None
+
+    def one_of_several(self, scope: Scope) -> Result:
+        at, name = self.index, self.sigil_name("%")
+        self.expect(":")
+        result = Result(self.type(), name)
+        scope.define(result, at)
+        return result
 
     def operands(self, opcode: op.Opcode) -> tuple[Value, ...]:
         if opcode is op.BR or self.token in ("->", "with", "[", *_END_OF_LINE):
@@ -271,12 +284,14 @@ class _Parser(TypeParser):
         text = unquote(self.advance())
         scope, self.scope = self.scope, None  # A constant cannot mention a local value.
         with self.nested():
-            mentions = self.values() if self.accept(",") else ()
+            operands = self.values() if self.accept(",") else ()
         self.scope = scope
+        attrs = self.attributes()
         self.expect(")", ":")
-        key = text, self.type()
+        type = self.type()
+        key = text, type, form, *map(FULL.value, operands), *attrs.items()
         if key not in self.constants:
-            self.constants[key] = Constant(*key, mentions, form)
+            self.constants[key] = Constant(text, type, operands, form, attrs)
         return self.constants[key]
 
     def attributes(self) -> dict[str, Attribute]:
@@ -288,6 +303,8 @@ class _Parser(TypeParser):
             return key, True
         if self.at_integer():
             return key, self.integer()
+        if self.accept("("):
+            return key, tuple(self.separated(self.integer, ")"))
         if self.at_string():
             return key, unquote(self.advance())
         return key, False if self.accept("false") else self.name("the attribute's value")

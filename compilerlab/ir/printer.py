@@ -4,14 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from compilerlab.ir import opcodes as op
+from compilerlab.ir.floats import from_bits
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Edge, Instruction
+from compilerlab.ir.layout import number, numbers
 from compilerlab.ir.names import quote, spell
 from compilerlab.ir.types import PTR, VOID
 from compilerlab.ir.values import Attribute, Attributes, Constant, Global, Literal, Value, literal
 
 # What a learner needs to see on a runtime call: the optimizer reads the first and sets the others.
 _RUNTIME_MARKS = ("imprecise", "tail", "nounwind")
+_OTHER_MARKS = ("take", "init", "volatile", "atomic")
 _LONGEST_CONSTANT = 28
 
 
@@ -33,8 +36,8 @@ class Printer:
 
     def variable(self, variable: Global) -> str:
         type = "" if variable.type == PTR else f": {variable.type}"
-        mentions = f" = {self.values(variable.operands)}" if variable.operands else ""
-        return f"global {variable.spelling}{type}{mentions}{self.attributes(variable.attrs)}"
+        initializer = f" = {self.values(variable.operands)}" if variable.operands else ""
+        return f"global {variable.spelling}{type}{initializer}{self.attributes(variable.attrs)}"
 
     def function(self, function: Function) -> str:
         if function.is_declaration:
@@ -77,6 +80,9 @@ class Printer:
         return text + self._edges(instruction) + self._marks(instruction)
 
     def _result(self, instruction: Instruction) -> str:
+        if instruction.results:
+            listed = (f"{r.spelling}: {r.type}" if self.details else r.spelling for r in instruction.results)
+            return f"({', '.join(listed)}) = "
         if self.details and instruction.type != (instruction.implied_type() or VOID):
             return f"{instruction.spelling if instruction.name else '_'}: {instruction.type} = "
         return f"{instruction.spelling} = " if instruction.name else ""
@@ -87,7 +93,24 @@ class Printer:
             return ""
         if instruction.opcode in op.APPLICATIONS:
             return f" {self.value(operands[0])}({self.values(operands[1:])})"
+        if not self.details and ("strides" in instruction.attrs or "bytes" in instruction.attrs):
+            return " " + self._in_bytes(instruction)
         return " " + self.values(operands[:1] if instruction.opcode is op.SWITCH else operands)
+
+    def _in_bytes(self, value: Value) -> str:
+        """An address as a sum, such as `%a + 4*%i + 8`."""
+        first, *others = value.operands
+        constant, terms = number(value.attrs, "bytes"), [self.value(first)]
+        if "strides" not in value.attrs:
+            return ", ".join([f"{terms[0]} + {constant}", *map(self.value, others)])
+        for index, stride in zip(others, numbers(value.attrs, "strides"), strict=False):
+            if isinstance(index, Literal) and isinstance(index.value, int):
+                constant += index.value * stride
+            else:
+                terms.append(self.value(index) if stride == 1 else f"{stride}*{self.value(index)}")
+        if constant or len(terms) == 1:
+            terms.append(str(constant))
+        return " + ".join(terms)
 
     def _edges(self, instruction: Instruction) -> str:
         edges = [self.edge(edge) for edge in instruction.successors]
@@ -101,7 +124,7 @@ class Printer:
         attrs = instruction.attrs
         if self.details:
             return self.attributes({key: value for key, value in attrs.items() if key != "variant"})
-        shown = _RUNTIME_MARKS if "runtime" in instruction.opcode.traits else ("take", "init")
+        shown = _RUNTIME_MARKS if "runtime" in instruction.opcode.traits else _OTHER_MARKS
         marks = [mark for mark in shown if self.marks and attrs.get(mark, "never") != "never"]
         return f" [{', '.join(marks)}]" if marks else ""
 
@@ -113,15 +136,23 @@ class Printer:
 
     def value(self, value: Value) -> str:
         if isinstance(value, Constant):
-            if not self.details:
-                text = value.spelling[1:-1]
-                return text if len(text) <= _LONGEST_CONSTANT else text[:_LONGEST_CONSTANT] + "…"
-            form = f".{value.form}" if value.form else ""
-            parts = [value.spelling, *map(self.value, value.operands)]
-            return f"const{form}({', '.join(parts)}): {value.type}"
+            return self._whole_constant(value) if self.details else self._short_constant(value)
         if self.details and isinstance(value, Literal) and value is not plain_literal(value.name):
             return f"{value.name}: {value.type}"
         return value.spelling
+
+    def _whole_constant(self, constant: Constant) -> str:
+        form = f".{constant.form}" if constant.form else ""
+        parts = [constant.spelling, *map(self.value, constant.operands)]
+        return f"const{form}({', '.join(parts)}{self.attributes(constant.attrs)}): {constant.type}"
+
+    def _short_constant(self, constant: Constant) -> str:
+        text = constant.spelling[1:-1]
+        if "bytes" in constant.attrs and constant.operands:
+            text = self._in_bytes(constant)
+        elif constant.form == "aggregate" and constant.operands:
+            text = f"{{{self.values(constant.operands)}}}"
+        return text if len(text) <= _LONGEST_CONSTANT else text[:_LONGEST_CONSTANT] + "…"
 
     def attributes(self, attrs: Attributes) -> str:
         if not attrs or not self.details:
@@ -133,7 +164,9 @@ def plain_literal(word: str) -> Literal:
     """The literal that a word or a number stands for when no type is written after it."""
     if word in ("true", "false"):
         return literal(word == "true")
-    if word.isalpha():
+    if word.startswith("nan."):
+        return literal(from_bits(int(word.removeprefix("nan."), 16), 64))
+    if word.isalpha() and word != "inf":
         return literal(word)
     return literal(int(word) if word.lstrip("-").isdigit() else float(word))
 
@@ -141,6 +174,8 @@ def plain_literal(word: str) -> Literal:
 def _attribute(key: str, value: Attribute) -> str:
     if isinstance(value, bool):
         return spell(key) if value else f"{spell(key)}=false"
+    if isinstance(value, tuple):
+        return f"{spell(key)}=({', '.join(map(str, value))})"
     if isinstance(value, str) and not (value.isascii() and value.isidentifier() and value != "false"):
         value = quote(value)
     return f"{spell(key)}={value}"

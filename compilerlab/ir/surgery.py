@@ -97,6 +97,8 @@ def erase_together(values: Sequence[Value]) -> None:
     for value in reversed(values):
         value.replace_uses(literal("poison", value.type))
         if isinstance(value, Instruction):
+            for result in value.results:
+                result.replace_uses(literal("poison", result.type))
             value.erase()
         elif isinstance(value, Argument):
             value.block.remove_argument(value)

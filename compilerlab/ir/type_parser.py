@@ -6,10 +6,10 @@ from collections.abc import Callable
 from compilerlab.ir.names import unquote
 from compilerlab.ir.scanner import Scanner
 from compilerlab.ir.types import (
+    BY_NAME,
     CONSTRUCTORS,
     CONVENTIONS,
     PTR,
-    UNITS,
     VOID,
     Address,
     Compound,
@@ -37,20 +37,22 @@ class TypeParser(Scanner):
         if word[:1] == "$":
             return self.generic()
         if self.accept("ptr"):
-            if not self.accept("<"):
-                return PTR
-            space = self.integer()
-            self.expect(">")
-            return Pointer(space)
+            return Pointer(self.bracketed_number()) if self.token == "<" else PTR
         if self.at_string():
-            return Foreign(unquote(self.advance()))
+            return Foreign(unquote(self.advance()), self.bracketed_number() if self.token == "<" else None)
         if _INTEGER_TYPE.fullmatch(word):
             return Integer(int(self.advance()[1:]))
-        if word in UNITS:
-            return UNITS[self.advance()]
+        if word in BY_NAME:
+            return BY_NAME[self.advance()]
         if word[:1].isupper() and word.replace(".", "_").isidentifier():
             return Reference(self.advance())
         raise self.expected("a type, such as `ptr`, `i1`, `i64`, `*ptr` or a capitalized class name")
+
+    def bracketed_number(self) -> int:
+        self.expect("<")
+        number = self.integer()
+        self.expect(">")
+        return number
 
     def compound(self) -> Compound:
         at = self.index

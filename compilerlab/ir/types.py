@@ -32,6 +32,14 @@ class Integer(Type):
 
 
 @dataclass(frozen=True, repr=False)
+class Float(Type):
+    bits: int  # 32 or 64
+
+    def __str__(self) -> str:
+        return f"f{self.bits}"
+
+
+@dataclass(frozen=True, repr=False)
 class Pointer(Type):
     """LLVM's `ptr`, which does not say what it points to, and so fits any reference or address."""
 
@@ -86,7 +94,7 @@ class Compound(Type):
 
 @dataclass(frozen=True, repr=False)
 class Unit(Type):
-    """A type that is known by its name alone: `void`, `f64`, `string`, or the `token` of a funclet."""
+    """A type that is known by its name alone: `void`, `string`, or the `token` of a funclet."""
 
     name: str
 
@@ -96,12 +104,13 @@ class Unit(Type):
 
 @dataclass(frozen=True, repr=False)
 class Foreign(Type):
-    """An imported type that no pass looks inside, such as a float, a vector or a struct."""
+    """An imported type that no pass looks inside, such as a vector or a struct. Its values are so many bytes."""
 
     text: str
+    size: int | None = None
 
     def __str__(self) -> str:
-        return quote(self.text)
+        return quote(self.text) if self.size is None else f"{quote(self.text)}<{self.size}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,7 +140,9 @@ class Signature(Type):
     def heading(self, parameters: list[str]) -> str:
         """All but the result, with the parameters spelled as given."""
         generics = f"<{', '.join(map(str, self.generics))}>" if self.generics else ""
-        return f"{generics}({', '.join(parameters + ['...'] * self.variadic)}){' throws' * self.throws}"
+        listed = [*parameters, "..."] if self.variadic else parameters
+        throws = " throws" if self.throws else ""
+        return f"{generics}({', '.join(listed)}){throws}"
 
     def applied(self, types: Sequence[Type]) -> "Signature":
         """The signature with these types in place of its type parameters."""
@@ -145,9 +156,9 @@ INT = Integer(64)
 PTR = Pointer()
 VOID = Unit("void")
 TOKEN = Unit("token")
-FLOAT = Unit("f64")
+FLOAT = Float(64)
 STRING = Unit("string")
-UNITS = {unit.name: unit for unit in (VOID, TOKEN, FLOAT, STRING)}
+BY_NAME = {str(type): type for type in (VOID, TOKEN, Float(32), FLOAT, STRING)}
 
 
 def parts_of(type: Type, *constructors: str) -> tuple[Type, ...]:

@@ -5,19 +5,23 @@ Every value knows its users, so that "who reads this?" and "replace this everywh
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import cache
+import math
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from compilerlab.errors import Error
+from compilerlab.ir import floats
+from compilerlab.ir.integers import wrap
 from compilerlab.ir.names import quote, spell
-from compilerlab.ir.types import BOOL, FLOAT, INT, PTR, STRING, Type
+from compilerlab.ir.types import BOOL, FLOAT, INT, PTR, STRING, Float, Integer, Type
 
 if TYPE_CHECKING:
     from compilerlab.ir.functions import Block, Module
+    from compilerlab.ir.instructions import Instruction
 
 # Attributes are never changed in place, so instructions and their clones can share them.
-Attribute = bool | int | str
+Attribute = bool | int | str | tuple[int, ...]
 Attributes = Mapping[str, Attribute]
 NO_ATTRIBUTES: Attributes = MappingProxyType({})
 
@@ -35,7 +39,7 @@ class Value:
     __slots__ = ("attrs", "name", "operands", "type", "users")
 
     def __init__(self, type: Type, name: str = "", attrs: Attributes = NO_ATTRIBUTES) -> None:
-        self.type = type
+        self.type: Type = type
         self.name = name
         self.attrs = attrs
         self.operands: tuple[Value, ...] = ()
@@ -59,6 +63,7 @@ class Value:
 
     def replace_uses(self, replacement: Value) -> None:
         """Make every instruction that uses this value use `replacement`."""
+        require_values([replacement], "`replace_uses`")
         for user in list(self.users):
             user.substitute(self, replacement)
 
@@ -88,6 +93,25 @@ class Argument(Value):
         return [(source, edge.arguments[index]) for source, edge in self.block.edges_in()]
 
 
+class Result(Value):
+    """One of the results of an instruction that has several. To use it is also to use the instruction."""
+
+    __slots__ = ("instruction",)
+    instruction: Instruction
+
+    @property
+    def block(self) -> Block:
+        return self.instruction.block
+
+    def add_user(self, user: Value) -> None:
+        super().add_user(user)
+        self.instruction.add_user(user)
+
+    def remove_user(self, user: Value) -> None:
+        super().remove_user(user)
+        self.instruction.remove_user(user)
+
+
 class Literal(Value):
     """A number, or one of `null`, `undef`, `poison` and `none`. Make one with `literal`.
 
@@ -97,7 +121,7 @@ class Literal(Value):
     __slots__ = ("value",)
 
     def __init__(self, value: float | str, type: Type) -> None:
-        super().__init__(type, str(bool(value)).lower() if type == BOOL and value in (0, 1) else str(value))
+        super().__init__(type, _spell_literal(value, type))
         self.value = value
 
     @property
@@ -119,10 +143,26 @@ def literal(value: float | str, type: Type | None = None) -> Literal:
     """
     if type is None:
         type = {bool: BOOL, int: INT, float: FLOAT}.get(value.__class__, PTR)
-    return _interned(int(value) if isinstance(value, bool) else value, type)
+    if isinstance(type, Integer) and isinstance(value, int):
+        value = wrap(int(value), type.bits)
+    elif isinstance(type, Float) and not isinstance(value, str):
+        value = floats.nearest(value, type.bits)
+    # To Python, 0.0 equals -0.0 and a NaN equals nothing, so a float is looked up by its spelling.
+    key = _spell_literal(value, type) if isinstance(value, float) else value, type
+    if key not in _LITERALS:
+        _LITERALS[key] = Literal(value, type)
+    return _LITERALS[key]
 
 
-_interned = cache(Literal)
+def _spell_literal(value: float | str, type: Type) -> str:
+    if type == BOOL and value in (0, 1):
+        return "true" if value else "false"
+    if isinstance(value, float) and math.isnan(value):
+        return f"nan.{floats.to_bits(value, 64):X}"
+    return str(value).replace("e+", "e")
+
+
+_LITERALS: dict[tuple[float | str, Type], Literal] = {}
 NULL = literal("null")
 
 
@@ -138,18 +178,31 @@ class Text(Value):
     def spelling(self) -> str:
         return quote(self.name)
 
+    @property
+    def bytes(self) -> bytes:
+        return self.name.encode(errors="surrogateescape")
+
 
 class Constant(Value):
-    """An imported constant, kept as its text: a float, an aggregate or an expression over globals.
+    """An imported constant that is made from others, its `operands`. Its `name` is how LLVM spells it.
 
-    `operands` are the globals that it mentions. `form` says what alias analysis may conclude:
-    "cast" and "offset" point into their one operand, and "inttoptr" comes from a number.
+    `form` says what it is:
+
+    offset      The address `bytes` past its operand.
+    cast        Its operand, in another address space.
+    inttoptr    The address that its operand is the number of.
+    aggregate   A struct, an array or a vector: see `layout.contents`.
+    label       The address of the `block` of its operand, a function.
+    An opcode   What an instruction such as `sub` or `convert.ptrtoint` gives for its operands.
+    Nothing     Something that we do not model, such as assembly code. `operands` are the globals that it mentions.
     """
 
     __slots__ = ("form",)
 
-    def __init__(self, text: str, type: Type, operands: tuple[Value, ...] = (), form: str = "") -> None:
-        super().__init__(type, text)
+    def __init__(
+        self, text: str, type: Type, operands: tuple[Value, ...] = (), form: str = "", attrs: Attributes = NO_ATTRIBUTES
+    ) -> None:
+        super().__init__(type, text, attrs)
         self.form = form
         self.operands = operands
         for operand in operands:
@@ -161,7 +214,7 @@ class Constant(Value):
 
 
 class Global(Value):
-    """The address of a global variable. `operands` are the globals that its initializer mentions."""
+    """The address of a global variable. `operands` are what it holds at the start: see `layout.contents`."""
 
     __slots__ = ("module",)
     module: Module
@@ -174,6 +227,18 @@ class Global(Value):
         self.operands += operands
         for operand in operands:
             operand.add_user(self)
+
+
+def definition(value: Value) -> Value:
+    """The instruction that gives one of several results. Any other value is its own definition."""
+    return value.instruction if isinstance(value, Result) else value
+
+
+def require_values(values: Iterable[object], taker: str) -> None:
+    for value in values:
+        if not isinstance(value, Value):
+            hint = f"; `literal({value!r})` makes one" if isinstance(value, (int, float)) else ""
+            raise Error(f"{taker} needs a value of the IR, but was given {type(value).__name__}{hint}")
 
 
 def is_constant(value: Value) -> bool:

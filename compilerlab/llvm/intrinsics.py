@@ -1,5 +1,7 @@
 """The functions that LLVM knows by name. It ignores the attributes written on their declarations."""
 
+import re
+
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.opcodes import Opcode
 from compilerlab.ir.values import Attribute
@@ -89,14 +91,34 @@ _OBJC_FACTS: dict[str, _Facts] = {
         for end in ("bbstart", "bbend")
     },
 }
+_TYPE_SUFFIXES = re.compile(r"(\.((nx)?v[0-9]+)?(p|i|f|bf|ppcf)[0-9]+(i8)?)+$")
+_OUR_NAMES = {
+    "minnum": "fmin",
+    "maxnum": "fmax",
+    "roundeven": "rint",
+    "memcpy.inline": "memcpy",
+    "memset.inline": "memset",
+}
+# Parts of the Objective-C runtime that are called as ordinary functions.
+_RUNTIME_BUILTINS = {
+    **{f"_Block_{name}": f"block.{name}" for name in ("copy", "release", "object_assign", "object_dispose")},
+    "objc_autoreleasePoolPush": "pool_push",
+    "objc_autoreleasePoolPop": "pool_pop",
+}
 
 
-def facts_of(name: str, written: _Facts) -> _Facts:
+def facts_of(name: str, written: _Facts, triple: str) -> _Facts:
     """The facts about a function: LLVM's own if it is a listed intrinsic, otherwise those written."""
     if name in _OBJC_FACTS:
         return {"intrinsic": True, "nounwind": True} | _OBJC_FACTS[name]
+    if name in _RUNTIME_BUILTINS:
+        return written | {"builtin": _RUNTIME_BUILTINS[name]}
     if not name.startswith("llvm.") or name.startswith("llvm.objc."):
         return written
-    while name and name not in _FACTS:  # An overloaded name ends with its types: `llvm.memset.p0.i64`.
+    # An overloaded name ends with its types: `llvm.memset.p0.i64`.
+    builtin = _TYPE_SUFFIXES.sub("", name).removeprefix("llvm.")
+    if builtin == "fmuladd" and triple.startswith(("arm64", "aarch64")):
+        builtin = "fma"  # It leaves the choice to the machine, and these always round once.
+    while name and name not in _FACTS:
         name = name.rpartition(".")[0]
-    return {"intrinsic": True} | _FACTS.get(name, written)
+    return {"intrinsic": True, "builtin": _OUR_NAMES.get(builtin, builtin), **_FACTS.get(name, written)}

@@ -9,21 +9,26 @@ from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
 HOLE = "?"
 
 _TOKEN = re.compile(
-    r"""([\s\xa0]*+(?:;[^\n]*+[\s\xa0]*+)*+)  # Text copied from a web page has no-break spaces.
+    r"""([\s\xa0]*+(?:(?:;[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))[\s\xa0]*+)*+)  # Text from a web page has no-break spaces.
         ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
         | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
         | [-\w$.+]+:?               # a keyword or a number; with its colon, a label
         | .|\Z )""",
     re.VERBOSE | re.ASCII,
 )
-_TAKE_ARGUMENTS = ("addrspace", "comdat", "inrange", "syncscope", "thread_local")
+_TAKE_ARGUMENTS = ("addrspace", "comdat", "inrange", "prefalign", "thread_local")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
-class TokenReader(Scanner):
+class Tokens(Scanner):
     def __init__(self, source: Source) -> None:
+        self.restart(source)
+
+    def restart(self, source: Source) -> None:
+        """Go to the start of a text."""
         super().__init__(source, _TOKEN)
-        spaced = {token: " " + token for token in set(self.tokens)}
+        self.distinct = set(self.tokens)
+        spaced = {token: " " + token for token in self.distinct}
         self._spaced = [spaced[token] if gap else token for gap, token in zip(self.gaps, self.tokens, strict=False)]
         self.holes: list[tuple[int, int]] = []  # The runs of tokens that spell operands.
 
@@ -35,7 +40,8 @@ class TokenReader(Scanner):
         """Like `text`, with a hole in place of each operand that was read since the last template."""
         pieces = []
         for first, end in self.holes:
-            pieces.append("".join(self._spaced[start:first]) + " " * bool(self.gaps[first] or first == end))
+            gap = " " if self.gaps[first] or first == end else ""
+            pieces.append("".join(self._spaced[start:first]) + gap)
             start = end
         pieces.append("".join(self._spaced[start : self.index]))
         self.holes.clear()

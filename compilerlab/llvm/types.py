@@ -1,13 +1,15 @@
-"""LLVM's types. Integers and pointers become ours; the others are kept as their text."""
+"""LLVM's types. Numbers and pointers become ours. The others keep their spelling, and get their size."""
 
 import re
 from typing import NamedTuple
 
-from compilerlab.errors import Source
+from compilerlab.ir.integers import round_up
 from compilerlab.ir.types import (
+    FLOAT,
     PTR,
     TOKEN,
     VOID,
+    Float,
     Foreign,
     Integer,
     Parameter,
@@ -16,13 +18,14 @@ from compilerlab.ir.types import (
     Type,
     is_pointer,
 )
-from compilerlab.llvm.tokens import TokenReader
+from compilerlab.llvm.data_layout import DataLayout, Layout
+from compilerlab.llvm.tokens import Tokens
 
 METADATA = Foreign("metadata")
 
-_INTEGER = re.compile(r"i[1-9][0-9]{0,6}")
-_FLOAT_BYTES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "x86_fp80": 16, "fp128": 16, "ppc_fp128": 16}
-_OTHER_WORDS = (*_FLOAT_BYTES, "label", "metadata", "x86_mmx", "x86_amx")
+_INTEGER_OR_BYTES = re.compile(r"[ib][1-9][0-9]{0,6}")
+_OTHER_FLOAT_BITS = {"half": 16, "bfloat": 16, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
+_UNSIZED = ("label", "metadata", "x86_mmx", "x86_amx")
 _SUFFIXES = ("*", "(", "addrspace")
 
 
@@ -33,88 +36,126 @@ class Shape(NamedTuple):
     elements: tuple[Type, ...]
     length: str = "1"  # A scalable vector's is `vscale x 4`.
 
-
-class Layout(NamedTuple):
-    size: int
-    align: int
+    @property
+    def has_fields(self) -> bool:
+        return self.kind in ("struct", "packed")
 
 
 def write_type(type: Type) -> str:
     if isinstance(type, Foreign):
         return type.text
+    if isinstance(type, Float):
+        return "double" if type.bits == 64 else "float"
     if isinstance(type, Pointer) and type.address_space:
         return f"ptr addrspace({type.address_space})"
     return "ptr" if is_pointer(type) else str(type)
 
 
 def write_signature(signature: Signature) -> str:
-    listed = [write_type(parameter.type) for parameter in signature.parameters] + ["..."] * signature.variadic
+    listed = [write_type(parameter.type) for parameter in signature.parameters]
+    if signature.variadic:
+        listed.append("...")
     return f"{write_type(signature.result)} ({', '.join(listed)})"
 
 
-class TypeReader(TokenReader):
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        self.pointer_size = 8
-        self.shapes: dict[Type, Shape] = {}
-        self.named_types: dict[str, Type] = {"ptr": PTR, "void": VOID, "token": TOKEN}
-        self.named_types |= {word: Foreign(word) for word in _OTHER_WORDS}
-        self._layouts: dict[Type, Layout | None] = {}
+class TypeReader:
+    """Reads types, and knows where their parts lie in memory."""
 
-    def type(self) -> Type:
-        type = self.named_types.get(self.token)
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.data_layout = DataLayout()
+        self.definitions: dict[str, int] = {}  # For a name such as `%struct.point`, the token after its `= type`.
+        self.shapes: dict[Type, Shape] = {}
+        self._by_spelling: dict[str, Type] = {"ptr": PTR, "void": VOID, "token": TOKEN}
+        self._by_spelling |= {"float": Float(32), "double": FLOAT} | {word: Foreign(word) for word in _UNSIZED}
+        self._layouts: dict[Type, Layout] = {}
+        self._field_offsets: dict[Shape, list[int]] = {}
+
+    def read(self) -> Type:
+        tokens = self.tokens
+        type = self._by_spelling.get(tokens.token)
         if type is None:
             type = self._new_type()
         else:
-            self.advance()
-        while self.token in _SUFFIXES:
-            if self.token == "(":
+            tokens.advance()
+        while tokens.token in _SUFFIXES:
+            if tokens.token == "(":
                 type = self._function_type(type)
-            elif self.accept("*"):  # Before LLVM 15 a pointer named what it points to.
+            elif tokens.accept("*"):  # Before LLVM 15 a pointer named what it points to.
                 type = PTR
             else:
                 is_old_style = type is not PTR
                 type = Pointer(self.address_space())
                 if is_old_style:
-                    self.expect("*")
+                    tokens.expect("*")
         return type
 
     def address_space(self) -> int:
-        self.expect("addrspace", "(")
-        space = 0 if self.at_string() and self.advance() else self.integer()
-        self.expect(")")
+        tokens = self.tokens
+        tokens.expect("addrspace", "(")
+        space = 0 if tokens.at_string() and tokens.advance() else tokens.integer()
+        tokens.expect(")")
         return space
 
+    def define(self, name: str) -> Type:
+        """Read the definition of a named type, and stop at its end."""
+        tokens = self.tokens
+        tokens.seek(self.definitions[name])
+        self._by_spelling.setdefault(name, Foreign(name))  # So that a type that contains itself has no size.
+        if not tokens.accept("opaque"):
+            is_struct = "{" in (tokens.token, tokens.peek())
+            body = self.read()
+            is_new = is_struct and body in self.shapes
+            self._by_spelling[name] = self._foreign(name, self.layout(body), self.shapes[body]) if is_new else body
+        return self._by_spelling[name]
+
     def _new_type(self) -> Type:
-        start, word = self.index, self.token
-        if _INTEGER.fullmatch(word):
-            return self.named_types.setdefault(self.advance(), Integer(int(word[1:])))
-        if self.accept("target"):
-            self.skip_group("(")
-            return Foreign(self.text(start))
+        tokens = self.tokens
+        start, word = tokens.index, tokens.token
+        if _INTEGER_OR_BYTES.fullmatch(word):
+            bits = int(tokens.advance()[1:])
+            if word[0] == "b":
+                return self._foreign(word, self.data_layout.integer(bits))
+            return self._by_spelling.setdefault(word, Integer(bits))
+        if word in _OTHER_FLOAT_BITS:
+            return self._foreign(tokens.advance(), self.data_layout.float_or_vector("f", _OTHER_FLOAT_BITS[word]))
+        if tokens.accept("target"):
+            tokens.skip_group("(")
+            return Foreign(tokens.text(start))
+        if word in self.definitions:
+            with tokens.nested():
+                type = PTR if tokens.peek() == "*" else self.define(word)
+            tokens.seek(start + 1)
+            return type
         if word not in ("{", "[", "<"):
-            raise self.expected("a type", "; no type of that name is defined" if word[:1] == "%" else "")
-        with self.nested():
-            self.advance()
-            if word == "{":
-                return self.shaped(Shape("struct", tuple(self.separated(self.type, "}"))))
-            if word == "<" and self.accept("{"):
-                shape = Shape("packed", tuple(self.separated(self.type, "}")))
-            else:
-                scale = ""
-                if word == "<" and self.accept("vscale"):
-                    self.expect("x")
-                    scale = "vscale x "
-                count = scale + str(self.integer())
-                self.expect("x")
-                shape = Shape("array" if word == "[" else "vector", (self.type(),), count)
-            self.expect("]" if word == "[" else ">")
-            return self.shaped(shape)
+            raise tokens.expected("a type", "; no type of that name is defined" if word[:1] == "%" else "")
+        with tokens.nested():
+            return self.shaped(self._shape(tokens.advance()))
+
+    def _shape(self, opener: str) -> Shape:
+        tokens = self.tokens
+        if opener == "{":
+            return Shape("struct", tuple(tokens.separated(self.read, "}")))
+        if opener == "<" and tokens.accept("{"):
+            shape = Shape("packed", tuple(tokens.separated(self.read, "}")))
+        else:
+            length = ""
+            if opener == "<" and tokens.accept("vscale"):
+                tokens.expect("x")
+                length = "vscale x "
+            length += str(tokens.integer())
+            tokens.expect("x")
+            shape = Shape("array" if opener == "[" else "vector", (self.read(),), length)
+        tokens.expect("]" if opener == "[" else ">")
+        return shape
 
     def _function_type(self, result: Type) -> Signature:
-        with self.nested():
-            self.expect("(")
-            listed = self.separated(lambda: None if self.accept("...") else self.type(), ")")
+        tokens = self.tokens
+        if isinstance(result, Signature):
+            raise tokens.error("a function cannot return a function, only a `ptr` to one")
+        with tokens.nested():
+            tokens.expect("(")
+            listed = tokens.separated(lambda: None if tokens.accept("...") else self.read(), ")")
         return Signature(tuple(Parameter(type) for type in listed if type), result, None in listed)
 
     def shaped(self, shape: Shape) -> Type:
@@ -122,9 +163,17 @@ class TypeReader(TokenReader):
         inside = ", ".join(map(write_type, shape.elements))
         braced = f"{{ {inside} }}" if inside else "{}"
         repeated = f"{shape.length} x {inside}"
-        spellings = {"struct": braced, "packed": f"<{braced}>", "array": f"[{repeated}]"}
-        type = Foreign(spellings.get(shape.kind, f"<{repeated}>"))
-        self.shapes[type] = shape
+        spelling = {"struct": braced, "packed": f"<{braced}>", "array": f"[{repeated}]"}.get(
+            shape.kind, f"<{repeated}>"
+        )
+        return self._by_spelling.get(spelling) or self._foreign(spelling, self._lay_out(shape), shape)
+
+    def _foreign(self, spelling: str, layout: Layout | None, shape: Shape | None = None) -> Type:
+        type = self._by_spelling[spelling] = Foreign(spelling, layout.size if layout else None)
+        if layout:
+            self._layouts[type] = layout
+        if shape:
+            self.shapes[type] = shape
         return type
 
     def vector_like(self, model: Type, element: Type) -> Type:
@@ -132,40 +181,43 @@ class TypeReader(TokenReader):
         shape = self.shapes.get(model)
         return self.shaped(shape._replace(elements=(element,))) if shape and shape.kind == "vector" else element
 
-    def element(self, type: Type, index: int = 0) -> Type:
+    def element(self, type: Type, index: int = 0) -> tuple[Type, int | None]:
+        """The type of an aggregate's element, and its offset in bytes if it has one."""
         shape = self.shapes.get(type)
-        if shape is None or (shape.kind in ("struct", "packed") and not 0 <= index < len(shape.elements)):
-            raise self.error(f"`{write_type(type)}` has no element {index}", self.index - 1)
-        return shape.elements[index if len(shape.elements) > 1 else 0]
+        if shape is None or (shape.has_fields and not 0 <= index < len(shape.elements)):
+            raise self.tokens.error(f"`{write_type(type)}` has no element {index}", self.tokens.index - 1)
+        element = shape.elements[index if shape.has_fields else 0]
+        layout = self.layout(element)
+        if layout is None or type not in self._layouts:
+            return element, None
+        if shape.has_fields:
+            return element, self._field_offsets[shape][index]
+        is_packed_bits = shape.kind == "vector" and self._bits(element) != 8 * layout.stride
+        return element, None if is_packed_bits else index * layout.stride
 
     def layout(self, type: Type) -> Layout | None:
-        """The size with natural alignment, which alias analysis uses to tell small objects from large."""
-        if type not in self._layouts:
-            self._layouts[type] = None  # A type that contains itself has no size.
-            with self.nested():
-                self._layouts[type] = self._lay_out(type)
-        return self._layouts[type]
+        if isinstance(type, Integer):
+            return self.data_layout.integer(type.bits)
+        if isinstance(type, Float):
+            return self.data_layout.float_or_vector("f", type.bits)
+        return self.data_layout.pointer(type.address_space) if isinstance(type, Pointer) else self._layouts.get(type)
 
-    def _lay_out(self, type: Type) -> Layout | None:
-        shape = self.shapes.get(type)
-        if shape is None:
-            size = self.pointer_size if is_pointer(type) else _FLOAT_BYTES.get(write_type(type), 0)
-            size = _power_of_two((type.bits + 7) // 8) if isinstance(type, Integer) else size
-            return Layout(size, min(size, 16)) if size else None
-        size, align = 0, 1
-        for element in shape.elements:
-            inner = self.layout(element)
-            if inner is None or not shape.length.isdigit():
-                return None
-            step = 1 if shape.kind == "packed" else inner.align
-            size, align = round_up(size, step) + inner.size, max(align, step)
-        size = round_up(size, align) * int(shape.length)
-        return Layout(_power_of_two(size), _power_of_two(size)) if shape.kind == "vector" else Layout(size, align)
+    def _bits(self, type: Type) -> int:
+        layout = self.layout(type)
+        assert layout
+        return type.bits if isinstance(type, Integer) else 8 * layout.size
 
-
-def round_up(size: int, align: int) -> int:
-    return -(-size // align) * align if align > 0 else size
-
-
-def _power_of_two(size: int) -> int:
-    return 1 << (size - 1).bit_length()
+    def _lay_out(self, shape: Shape) -> Layout | None:
+        """Each field goes at the next multiple of its alignment, and the whole is padded to the largest of those."""
+        layouts = [layout for layout in map(self.layout, shape.elements) if layout]
+        if len(layouts) < len(shape.elements) or not shape.length.isdigit():
+            return None
+        if shape.kind == "vector":
+            return self.data_layout.float_or_vector("v", self._bits(shape.elements[0]) * int(shape.length))
+        end, align, offsets = 0, 1, []
+        for layout in layouts:
+            step = 1 if shape.kind == "packed" else layout.align
+            offsets.append(round_up(end, step))
+            end, align = offsets[-1] + layout.stride, max(align, step)
+        self._field_offsets[shape] = offsets
+        return Layout(round_up(end, align) * int(shape.length), align)

@@ -8,13 +8,12 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Bundle, Instruction
 from compilerlab.ir.names import Namespace, is_number, quote, spell
-from compilerlab.ir.types import VOID, Integer, Signature
-from compilerlab.ir.values import Argument, Attributes, Constant, Value
-from compilerlab.llvm import defaults
-from compilerlab.llvm.bodies import IMPRECISE
-from compilerlab.llvm.calls import ATTACHED_CALL, TAIL_KINDS
-from compilerlab.llvm.constants import FLAGS
+from compilerlab.ir.types import VOID
+from compilerlab.ir.values import Argument, Attributes, Constant, Literal, Text, Value
+from compilerlab.llvm import templates, traps
 from compilerlab.llvm.intrinsics import RUNTIME, USUAL_NAME
+from compilerlab.llvm.numbers import write_float
+from compilerlab.llvm.spellings import ATTACHED_CALL, FLAGS, IMPRECISE, TAIL_KINDS
 from compilerlab.llvm.tokens import HOLE
 from compilerlab.llvm.types import write_type
 
@@ -23,22 +22,30 @@ _TAIL_WORDS = {kind: f"{word} " for word, kind in TAIL_KINDS.items()}
 
 
 def write_module(module: Module) -> str:
-    needed: dict[str, Signature] = {}  # What the code calls without naming it as an operand.
+    needed: dict[str, str] = {}  # The text of each function that the code calls without naming it as an operand.
     variables, functions = [], []
     for value in module.globals.values():
         if isinstance(value, Function):
             functions.append(_FunctionWriter(value, needed).text())
         else:
-            variables.append(f"{value.spelling} = {value.attrs.get('llvm') or defaults.variable_template(value)}")
-    for name, signature in list(needed.items()):
-        if name not in module.globals:
-            functions.append(_FunctionWriter(Function(name, signature), needed).text())
+            template = str(value.attrs.get("llvm") or templates.of_variable(value))
+            variables.append(f"{value.spelling} = {fill(template, [*map(write_constant, value.operands)], value)}")
+    functions += [text for name, text in needed.items() if name not in module.globals]
     parts = [module.attrs.get("llvm.head"), "\n".join(variables), *functions, module.attrs.get("llvm.tail")]
     return "\n\n".join(str(part) for part in parts if part) + "\n"
 
 
+def write_constant(value: Value) -> str:
+    if isinstance(value, Constant):
+        is_template = value.form == "aggregate"
+        return fill(value.name, [*map(write_constant, value.operands)], value) if is_template else value.name
+    if isinstance(value, Literal) and isinstance(value.value, float):
+        return write_float(value.value)
+    return f"c{value.spelling}" if isinstance(value, Text) else value.spelling
+
+
 class _FunctionWriter:
-    def __init__(self, function: Function, needed: dict[str, Signature]) -> None:
+    def __init__(self, function: Function, needed: dict[str, str]) -> None:
         self.function = function
         self.needed = needed
         self.names = _names(function)
@@ -46,12 +53,12 @@ class _FunctionWriter:
 
     def text(self) -> str:
         function = self.function
-        if "llvm" not in function.attrs and (personality := defaults.personality(function)):
-            self.needed[personality] = Signature((), Integer(32), variadic=True)
-        template = str(function.attrs.get("llvm") or defaults.header_template(function))
+        if "llvm" not in function.attrs and (personality := templates.personality(function)):
+            self.needed[personality] = f"declare i32 @{personality}(...)"
+        template = str(function.attrs.get("llvm") or templates.of_header(function))
         if function.is_declaration:
-            return f"declare {_fill(template, [function.spelling], function)}"
-        header = _fill(template, [function.spelling, *map(self.value, function.parameters)], function)
+            return f"declare {fill(template, [function.spelling], function)}"
+        header = fill(template, [function.spelling, *map(self.value, function.parameters)], function)
         return f"define {header} {{\n" + "\n\n".join("\n".join(self.block(b)) for b in function.blocks) + "\n}"
 
     def block(self, block: Block) -> Iterator[str]:
@@ -75,23 +82,22 @@ class _FunctionWriter:
                 )
         in_order = sorted(argument.inputs(), key=lambda given: self.positions[given[0]])
         listed = ", ".join(f"[ {self.value(value)}, {self.names[block]} ]" for block, value in in_order)
-        flags = f"{argument.attrs['llvm']} " if "llvm" in argument.attrs else ""
-        text = f"phi {flags}{write_type(argument.type)} {listed}{_attachments(argument.attrs)}"
+        text = (
+            f"phi{templates.flags(argument.attrs)} {write_type(argument.type)} {listed}{_attachments(argument.attrs)}"
+        )
         return f"  {self.names[argument]} = {text}"
 
     def instruction(self, instruction: Instruction) -> str:
         opcode, attrs = instruction.opcode, instruction.attrs
         if instruction.is_terminator and opcode not in op.CALLS:
             return self.terminator(instruction)
-        template = str(attrs.get("llvm") or defaults.instruction_template(instruction))
-        if opcode is op.INVOKE:  # It may have been a `call` until it was inlined under a handler.
-            template = _CALL_WORDS.sub("invoke", template)
+        template = self.template(instruction)
         operands = [self.value(operand) for operand in instruction.operands]
         if "runtime" in opcode.traits:
             operands.insert(0, self.runtime(str(attrs.get("llvm.callee", USUAL_NAME[opcode]))))
         elif opcode not in op.CALLS:
-            return _fill(template, operands, instruction)
-        text = _TAIL_WORDS.get(attrs.get("tail", False), "") + _fill(template, operands, instruction)
+            return fill(template, operands, instruction)
+        text = _TAIL_WORDS.get(attrs.get("tail", False), "") + fill(template, operands, instruction)
         if "nounwind" in attrs and "llvm.nounwind" not in attrs:
             text += " nounwind"
         if instruction.bundles:
@@ -100,6 +106,16 @@ class _FunctionWriter:
             normal, *others = self.labels(instruction)
             text += f" to {normal} " + (f"unwind {others[0]}" if opcode is op.INVOKE else f"[{', '.join(others)}]")
         return text
+
+    def template(self, instruction: Instruction) -> str:
+        if traps.may_trap(instruction):
+            return traps.template(instruction, self.needed)
+        template = str(instruction.attrs.get("llvm") or templates.of_instruction(instruction))
+        if instruction.opcode is op.OFFSET:
+            return template.replace("getelementptr", f"getelementptr{templates.flags(instruction.attrs)}", 1)
+        if instruction.opcode is op.INVOKE:  # It may have been a `call` until it was inlined under a handler.
+            return _CALL_WORDS.sub("invoke", template)
+        return template
 
     def terminator(self, instruction: Instruction) -> str:
         opcode, labels = instruction.opcode, self.labels(instruction)
@@ -112,8 +128,12 @@ class _FunctionWriter:
             return f"switch {typed[0]}, {labels[0]} [\n{cases}  ]"
         if opcode is op.INDIRECT_BR:
             return f"{word} {typed[0]}, [{', '.join(labels)}]"
+        if opcode is op.RET and not typed:
+            return "ret void"
         if opcode in (op.RET, op.RESUME, op.UNREACHABLE):
-            return " ".join([word, *(typed or ["void"] * (opcode is op.RET))])
+            return " ".join([word, *typed])
+        if opcode not in (op.CATCH_RET, op.CLEANUP_RET, op.CATCH_SWITCH):
+            raise templates.no_counterpart(instruction)
         pad = self.value(instruction.operands[0])
         if opcode is op.CATCH_RET:
             return f"{word} from {pad} to {labels[0]}"
@@ -131,7 +151,7 @@ class _FunctionWriter:
 
     def runtime(self, name: str) -> str:
         if name not in self.needed and name in RUNTIME:
-            self.needed[name] = defaults.runtime_signature(RUNTIME[name])
+            self.needed[name] = _FunctionWriter(Function(name, templates.runtime_signature(RUNTIME[name])), {}).text()
         return f"@{name}"
 
     def labels(self, terminator: Instruction) -> list[str]:
@@ -141,7 +161,7 @@ class _FunctionWriter:
         return f"{write_type(value.type)} {self.value(value)}"
 
     def value(self, value: Value) -> str:
-        return self.names.get(value) or (value.name if isinstance(value, Constant) else value.spelling)
+        return self.names.get(value) or write_constant(value)
 
 
 def _names(function: Function) -> dict[Value | Block, str]:
@@ -160,10 +180,11 @@ def _names(function: Function) -> dict[Value | Block, str]:
     return names
 
 
-def _fill(template: str, operands: Sequence[str], owner: Instruction | Function) -> str:
+def fill(template: str, operands: Sequence[str], owner: Value) -> str:
     pieces = template.split(HOLE)
     if len(pieces) != len(operands) + 1:
-        raise Error(f"the `llvm` attribute of `{owner!r}` does not fit its operands", owner.location)
+        location = owner.location if isinstance(owner, (Instruction, Function)) else None
+        raise Error(f"the `llvm` attribute of `{owner!r}` does not fit its operands", location)
     return "".join([piece + operand for piece, operand in zip(pieces, operands, strict=False)]) + pieces[-1]
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from compilerlab.errors import Error, counted, suggestion
-from compilerlab.ir.arithmetic import wrap
+from compilerlab.ir.integers import wrap
 from compilerlab.mini import syntax as ast
 from compilerlab.mini import types
 from compilerlab.mini.jumps import Jumps

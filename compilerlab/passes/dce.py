@@ -11,7 +11,7 @@ from compilerlab.ir.effects import is_removable
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import erase_together
-from compilerlab.ir.values import Argument, Value
+from compilerlab.ir.values import Argument, Result, Value
 from compilerlab.passes import dce_events as events
 from compilerlab.passes.dce_wording import Wording
 from compilerlab.tracing import Narrator, Report
@@ -50,6 +50,8 @@ def _needs(value: Value) -> list[Value]:
     """A branch does not need what it passes. The argument that receives it does."""
     if is_phi(value):
         return [passed for _, passed in value.inputs()]
+    if isinstance(value, Result):
+        return [value.instruction]
     if isinstance(value, Instruction):
         return [*value.operands, *(held for bundle in value.bundles for held in bundle.values)]
     return []

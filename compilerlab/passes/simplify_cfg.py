@@ -11,7 +11,7 @@ from collections import defaultdict
 from compilerlab.analysis.orders import reverse_postorder, unreachable_blocks
 from compilerlab.analysis.uses import is_a
 from compilerlab.ir import opcodes as op
-from compilerlab.ir.arithmetic import compare
+from compilerlab.ir.arithmetic import checked
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction
 from compilerlab.ir.surgery import as_type, erase_blocks, jump_like, merge_into_predecessor
@@ -104,7 +104,7 @@ def _constant(value: Value) -> int | None:
     if is_a(value, op.CMP) and isinstance(type := value.operands[0].type, Integer):
         a, b = (operand.value if isinstance(operand, Literal) else None for operand in value.operands)
         if isinstance(a, int) and isinstance(b, int):
-            return compare(value.variant, a, b, type.bits)
+            return checked(f"cmp.{value.variant}", a, b, type.bits)
     return None
 
 

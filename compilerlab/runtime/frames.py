@@ -1,41 +1,44 @@
 """One call in progress: its values, its slots and where it has got to."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Constant, Global, Literal, Text, Value
-from compilerlab.runtime.values import UNDEF, Ref
+from compilerlab.ir.values import Value
+from compilerlab.runtime.constants import value_of
+from compilerlab.runtime.values import Ref
+
+if TYPE_CHECKING:
+    from compilerlab.runtime.machine import Machine
 
 
 class Registers(dict[Value, Any]):
     """A frame's values. A constant is worked out when it is first needed."""
 
+    __slots__ = ("machine",)
+    machine: Machine
+
     def __missing__(self, constant: Value) -> Any:
-        value: Any = UNDEF
-        if isinstance(constant, Literal):
-            value = {"null": None}.get(constant.value, UNDEF) if isinstance(constant.value, str) else constant.value
-        elif isinstance(constant, Text):
-            value = constant.name
-        elif isinstance(constant, Global):
-            value = Ref("global", f"@{constant.name}")
-        elif isinstance(constant, Constant):
-            value = self[constant.operands[0]] if constant.form == "cast" else Ref("global", constant.name)
-        self[constant] = value
+        value = self[constant] = value_of(self.machine, constant)
         return value
 
 
 class Frame:
-    __slots__ = ("call", "function", "next", "slots", "values")
+    __slots__ = ("arguments", "call", "function", "next", "slots", "values")
 
-    def __init__(self, function: Function, values: Registers, call: Instruction | None) -> None:
+    def __init__(self, machine: Machine, function: Function, arguments: list[Any], call: Instruction | None) -> None:
         self.function = function
-        self.values = values
+        self.arguments = arguments  # All of them, even those past the last parameter.
+        self.values = Registers(zip(function.parameters, arguments, strict=False))
+        self.values.machine = machine
         self.call = call  # What waits for the result, in the frame below. None for a deinit.
         self.next = function.entry.instructions.first
         self.slots: tuple[Ref, ...] = ()
 
-    def copy(self) -> "Frame":
-        twin = Frame(self.function, Registers(self.values), self.call)
+    def copy(self, machine: Machine) -> Frame:
+        twin = Frame(machine, self.function, self.arguments, self.call)
+        twin.values.update(self.values)
         twin.next, twin.slots = self.next, self.slots
         return twin

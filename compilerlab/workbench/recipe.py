@@ -9,7 +9,7 @@ from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction
 from compilerlab.ir.printer import FULL
 from compilerlab.ir.types import INT, VOID, Parameter, Signature
-from compilerlab.ir.values import Argument, Literal, Value
+from compilerlab.ir.values import Argument, Literal, Result, Value
 from compilerlab.workbench.listing import context_of
 
 _RESERVED = {"b", "cl", "module", "function", "Builder", "Bundle", "to", "name", "type", "types", "bundles", "returns"}
@@ -77,7 +77,7 @@ class _Recipe:
         return word
 
     def operand(self, value: Value) -> str:
-        if isinstance(value, (Instruction, Argument)):
+        if isinstance(value, (Instruction, Argument, Result)):
             if value not in self.names:
                 raise Error(f"{value.spelling} is used before it is defined, so no builder code can make this")
             return self.names[value]
@@ -97,6 +97,9 @@ class _Recipe:
             parts.append(f"name={i.name!r}")
         if i.type != (i.implied_type() or VOID):
             parts.append(f"type={str(i.type)!r}")
+        if i.results:
+            types = {result.name: str(result.type) for result in i.results}
+            parts.append(f"results={types}")
         if i.types:
             parts.append(f"types={[str(type) for type in i.types]}")
         if i.bundles:
@@ -111,6 +114,8 @@ class _Recipe:
         line = f"b.emit({', '.join(parts)})"
         if i.name or is_late:
             line = f"{self.variable(i)} = {line}"
+        if i.results:
+            line = f"{line}\n[{', '.join(map(self.variable, i.results))}] = b.block.instructions.last.results"
         if is_late and attrs:
             line += f"\n{self.names[i]}.set({', '.join(_keywords(attrs))})"
         if passes_itself:

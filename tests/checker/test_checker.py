@@ -75,7 +75,7 @@ CASES = {
     ),
     "the same number, spelled otherwise": (
         "%n = call @count(); -%m = add %n, %n; +%m = mul %n, 2; print %m",
-        "undecided",
+        "ok",
     ),
     "what cannot be modelled": ("%t = metatype<C>; +print 1", "undecided"),
 }
@@ -97,7 +97,7 @@ def test_a_rewrite(name):
         player = cl.step(outcome.counterexample)
         for index in range(len(player.trace.steps)):
             player.go_to(index)
-        assert len(player.stage.panes) == 2 and expected.capitalize() in player.step.text
+        assert player.trace.other and expected.capitalize() in player.step.text
 
 
 def test_ok_states_its_bound_and_a_wider_one_finds_more():

@@ -93,8 +93,8 @@ def test_pools_release_when_popped():
 
 def test_what_cannot_be_run_is_an_error_not_a_fault():
     assert "no function `main`" in error_of(cl.run, cl.parse("func @f() { ret }"))
-    floats = cl.parse_llvm("define void @main() {\n %x = fadd double 1.0, 2.0\n ret void\n}")
-    assert "does not run `%x = other.fadd" in error_of(cl.run, floats)
+    vectors = cl.parse_llvm("define void @main() {\n %x = add <2 x i8> <i8 1, i8 2>, <i8 3, i8 4>\n ret void\n}")
+    assert "<text>:2:2: error: the interpreter does not run `%x = other.add" in error_of(cl.run, vectors)
 
 
 def test_a_run_can_be_stepped_and_plotted():
@@ -103,9 +103,7 @@ def test_a_run_can_be_stepped_and_plotted():
     texts = [step.text for step in player.trace.steps]
     assert any("The count of Node#2 goes down to 0, so it dies." in text for text in texts)
     assert texts[-1] == "The run is over, and nothing is left allocated."
-    for index in range(0, len(texts), 5):
-        player.go_to(index)
-        assert "The heap" in player.stage.frame["side"]
+    assert all(step.graph().title == "The heap" for step in player.trace.steps)
     assert [axes.get_ylabel() for axes in cl.chart_counts(run).axes] == ["Node#1", "Node#2", "Node#3", "closure#1"]
 
 

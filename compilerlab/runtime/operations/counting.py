@@ -7,16 +7,14 @@ from typing import Any
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
-from compilerlab.runtime.faults import Fault, Unsupported
-from compilerlab.runtime.machine import Machine, runs
+from compilerlab.runtime.faults import Fault, Trap, Unsupported
+from compilerlab.runtime.machine import Machine, builtin, runs
 from compilerlab.runtime.operations.memory import assign
 from compilerlab.runtime.values import Ref, Uncounted, is_counted
 
 
-@runs(op.RETAIN, op.RETAIN_RV, op.RETAIN_BLOCK)
+@runs(op.RETAIN, op.RETAIN_RV)
 def _retain(m: Machine, i: Instruction, ref: Any) -> Any:
-    if i.opcode is op.RETAIN_BLOCK and isinstance(ref, Ref) and ref.kind == "slot":
-        raise Unsupported("the copying of a block from the stack", i)
     return m.retain(ref)
 
 
@@ -51,15 +49,17 @@ def _store_strong(m: Machine, i: Instruction, slot: Any, ref: Any) -> None:
 
 
 @runs(op.POOL_PUSH)
+@builtin("pool_push")
 def _pool_push(m: Machine, i: Instruction) -> Ref:
     m.pools += ([],)
     return Ref("pool", "pool", len(m.pools) - 1)
 
 
 @runs(op.POOL_POP)
+@builtin("pool_pop")
 def _pool_pop(m: Machine, i: Instruction, token: Any) -> None:
     if not isinstance(token, Ref) or token.kind != "pool":
-        raise Unsupported("the popping of a pool that it did not push", i)
+        token = Ref("pool", "the caller's pool")
     if token.number >= len(m.pools):
         raise Fault("stack misuse", "this pool has been popped already")
     m.drain(token.number)
@@ -87,7 +87,7 @@ def _store_weak(m: Machine, i: Instruction, slot: Any, ref: Any) -> Any:
 
 @runs(op.LOAD_WEAK, op.LOAD_WEAK_RETAINED)
 def _load_weak(m: Machine, i: Instruction, slot: Any) -> Any:
-    held = m.read(slot)
+    held = m.defined(m.read(slot), "the weak reference")
     if isinstance(held, Uncounted):
         is_alive = held.target in m.heap.cells and (held.late or held.target not in m.heap.deaths)
         held = held.target if is_alive else None
@@ -126,5 +126,5 @@ def _count_unowned(m: Machine, i: Instruction, value: Any) -> None:
 def _retain_unowned(m: Machine, i: Instruction, value: Any) -> Any:
     reference = _unowned(i, value)
     if reference and reference.target in m.heap.deaths:
-        raise Fault("trap", f"an unowned reference is read after {reference.target} died", reference.target)
+        raise Trap("trap", f"an unowned reference is read after {reference.target} died", reference.target)
     return m.retain(reference.target) if reference else None
