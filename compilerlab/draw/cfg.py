@@ -69,8 +69,11 @@ def cfg(
         if height > min(len(lines) + _MOST_BLANK_ROWS, SHEET_ROWS):
             height = 0
         boxes.append(Box(title, _run_with(focus, lines), (columns, height)))
-    links, arrows = _arrows_and_links(sheet)
+    links, arrows = _arrows_and_exits(sheet)
     if len(blocks) > SHEET_BLOCKS:
+        for link, arrow in _entrances(sheet):
+            links.append(link)
+            arrows.append(arrow)
         links.append(_other_sheets(blocks, start))
     return Diagram(boxes + links, arrows, _description(function), labels=labels)
 
@@ -122,29 +125,39 @@ def _run_with(focus: Focus, lines: tuple[Line, ...]) -> tuple[Line, ...]:
     return tuple(shown)
 
 
-def _arrows_and_links(sheet: list[Block]) -> tuple[list[Box], list[Arrow]]:
-    """An edge between this sheet and another ends at a small box, which is a link to the block at its other end."""
+def _arrows_and_exits(sheet: list[Block]) -> tuple[list[Box], list[Arrow]]:
+    """An edge to another sheet ends at a small box, which is a link to its target."""
     here, arrows = set(sheet), []
-    ends: dict[str, dict[Block, list[Arrow]]] = {"to": {}, "from": {}}
+    leaving: dict[Block, list[Arrow]] = {}
     for block in sheet:
         for arrow in _arrows(block):
             if arrow.target in here:
                 arrows.append(arrow)
             elif isinstance(arrow.target, Block) and arrow.target.placed:
-                ends["to"].setdefault(arrow.target, []).append(arrow)
-        for source in dict.fromkeys(block.predecessors):
-            if source not in here:
-                ends["from"].setdefault(source, []).append(Arrow((source, block), source, block))
-    boxes = []
-    for way, blocks in ends.items():
-        for number, (block, crossing) in enumerate(blocks.items()):
-            if number <= _MOST_LINKS:  # The last box stands for all the rest.
-                is_shared = number == _MOST_LINKS and len(blocks) > number + 1
-                text = f"{way} {block} and {len(blocks) - number - 1:,} more" if is_shared else f"{way} {block}"
-                link = Elsewhere(block, way)
-                boxes.append(Box(Line(link, text, "link")))
-            arrows += [a._replace(target=link) if way == "to" else a._replace(source=link) for a in crossing]
-    return boxes, list({(arrow.source, arrow.target): arrow for arrow in arrows}.values())
+                leaving.setdefault(arrow.target, []).append(arrow)
+    targets, boxes = list(leaving), []
+    groups = [[target] for target in targets[:_MOST_LINKS]]
+    if rest := targets[_MOST_LINKS:]:
+        groups.append(rest)
+    for group in groups:
+        boxes.append(box := _link("to", group))
+        by_source = {arrow.source: arrow for target in reversed(group) for arrow in leaving[target]}
+        arrows += [arrow._replace(target=box.title.key) for arrow in by_source.values()]
+    return boxes, arrows
+
+
+def _entrances(sheet: list[Block]) -> Iterator[tuple[Box, Arrow]]:
+    """A link above each block that other sheets lead to."""
+    here = set(sheet)
+    for block in sheet:
+        if sources := [source for source in dict.fromkeys(block.predecessors) if source not in here]:
+            box = _link("from", sources, block)
+            yield box, Arrow((sources[0], block), box.title.key, block)
+
+
+def _link(word: str, blocks: list[Block], beside: Block | None = None) -> Box:
+    more = f" and {len(blocks) - 1:,} more" if len(blocks) > 1 else ""
+    return Box(Line(Elsewhere(blocks[0], beside or word), f"{word} {blocks[0]}{more}", "link"))
 
 
 def _other_sheets(blocks: list[Block], start: int) -> Box:

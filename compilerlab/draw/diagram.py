@@ -36,7 +36,7 @@ class Elsewhere:
     """The key of a row that stands for something out of the picture. A click on it goes there."""
 
     key: Hashable
-    way: str = ""  # Tells two links to one place apart.
+    way: Hashable = None  # Tells two links to one place apart.
 
 
 class Line(NamedTuple):

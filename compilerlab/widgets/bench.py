@@ -29,7 +29,7 @@ class BenchView(Panel):
             button("Start again", lambda: self.call("reset"), "Undo brings it all back"),
         ]
         self._texts = {**(texts or {}), "As a cell": model.cell, "As a lab answer": model.answer}
-        self.tab = choice("Show the work", ["Hide", *self._texts], lambda _: self.refresh())
+        self.tab = choice("Show the work", ["Diagram only", *self._texts], lambda _: self.refresh())
         self._copy = Control("copy", "Copy")
         self._output = Control("text", "The work as text", style="cl-output")
         self.below = [[self.tab, self._copy], [self._output]]

@@ -71,7 +71,6 @@ class CfgWorkbench(BenchView):
                 self.connecting,
                 self.ending,
                 button("Split edge", lambda: self.call("split_edge", *self._chosen_edge())),
-                *self.history_buttons,
             ],
             [
                 self.line,
@@ -82,6 +81,7 @@ class CfgWorkbench(BenchView):
                 button("Delete", self._delete, "Delete the selected row, edge or block", "cl-once"),
             ],
             [
+                *self.history_buttons,
                 self.overlay,
                 self.result_type,
                 button("Set result", self._set_result, "The type that the function returns"),

@@ -4,7 +4,7 @@ from typing import Any
 
 from compilerlab.draw.cfg import cfg, readable
 from compilerlab.draw.diagram import escape
-from compilerlab.draw.pages import prose, section
+from compilerlab.draw.pages import section
 from compilerlab.ir.functions import Function, Module
 from compilerlab.passes.pipeline import Pass
 from compilerlab.widgets.controls import button, menu
@@ -68,14 +68,16 @@ class PipelineView(Panel):
             signs = [line[0] for line in model.diff(index)]
             effect = f"+{signs.count('+')} −{signs.count('-')} lines" if signs else "no change"
             name = f"<b>▶ {escape(one.name)}</b>" if index == model.index else escape(one.name)
-            links.append(f'<p><button data-command="{index}">{name}</button> {effect}</p>')
+            links.append(f'<span class="cl-pass"><button data-command="{index}">{name}</button> {effect}</span>')
         function = model.function(model.index + 1) or model.stages[-1][model.name]
-        caption = prose(f"What `{model.passes[model.index].name}` changed in `{function.spelling}`, and the result:")
+        title = f"What `{model.passes[model.index].name}` changed in `{function.spelling}`"
         lines = []
         for line in model.diff()[:_MOST_LINES]:
             tag = _TAGS.get(line[0], "span")
             lines.append(f"<{tag}>{escape(readable(line))}</{tag}>")
-        caption += '<pre class="cl-diff">' + ("\n".join(lines) or "Nothing.") + "</pre>"
+        diff = '<pre class="cl-diff">' + ("\n".join(lines) or "Nothing.") + "</pre>"
         focus = self.place_in(function)
         pane = Pane(function, cfg(function, focus=focus), focus=focus)
-        return Drawing([pane], caption, section("Passes", "".join(links)))
+        return Drawing(
+            [pane], f"<h4>The passes</h4>{' '.join(links)}", section(title, diff), "The function after that pass"
+        )

@@ -103,7 +103,7 @@ export class BenchView extends View {
       const isSettled = !isAwake || (this.#unanswered === 0 && !(control.id in this.#edits));
       this.#controls.get(control.id)?.update(control, isAwake, isSettled);
     }
-    for (const button of part(this.stage, ".cl-side").querySelectorAll("button")) button.disabled = !isAwake;
+    for (const button of this.stage.querySelectorAll("[data-command]")) button.toggleAttribute("disabled", !isAwake);
     /** @type {HTMLInputElement} */ (part(this.stage, "[type=search]")).disabled = !isAwake;
     this.stage.classList.toggle("cl-asleep", !isAwake);
   }

@@ -5,6 +5,7 @@ import { areaOf, marksMarkup } from "./marks.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const SMALLEST_READABLE = 11 / 12;
+const WIDEST_SHARE = 600; // Two panes share the width as their pictures need, but neither crowds the other out.
 
 export class PaneView {
   /** @type {Pane | undefined} */
@@ -77,6 +78,7 @@ export class PaneView {
    */
   #paint({ album, picture }) {
     change(this.svg, "viewBox", picture.viewBox);
+    change(this.element, "style", `flex-grow: ${Math.min(this.svg.viewBox.baseVal.width, WIDEST_SHARE)}`);
     change(this.svg, "aria-label", picture.description);
     const parent = part(this.svg, ".cl-pieces");
     const spare = new Map(this.#drawn.map(({ node, markup }) => [markup, node]));

@@ -40,10 +40,10 @@ export class PlayerView extends View {
 
   /** @override */
   async onLink() {
-    const reply = await this.ask({ hello: true });
+    this.#render();
+    const reply = await this.link?.ask({ hello: true }); // Nothing waits for this, so a busy kernel needs no notice.
     if (reply && this.#hasMoved) this.#tellKernel();
     else if (reply) this.receive(reply);
-    this.#render();
   }
 
   /** @override @param {Message} message */

@@ -84,6 +84,7 @@ export class View {
     write(part(this.stage, ".cl-legend"), escaped(legend));
     write(part(this.stage, ".cl-call"), escaped(call));
     this.#arrange();
+    this.#revealLitRow();
   }
 
   /** @param {string} text */
@@ -102,6 +103,15 @@ export class View {
     clearTimeout(timer);
     if (reply) this.notice(reply.error ?? "");
     return reply;
+  }
+
+  /** A table can be longer than the side panel. An answer, which is above it, matters more. */
+  #revealLitRow() {
+    const side = part(this.stage, ".cl-side");
+    const row = side.querySelector(".cl-lit")?.getBoundingClientRect();
+    if (!row || side.querySelector(".cl-answer")) return;
+    const { top, bottom } = side.getBoundingClientRect();
+    if (row.top < top || row.bottom > bottom) side.scrollTop += row.top - (top + bottom) / 2;
   }
 
   #arrange() {
