@@ -18,6 +18,8 @@ export class BenchView extends View {
    */
   constructor(frame, playerFor) {
     super();
+    this.root.classList.add("cl-bench");
+    part(this.stage, ".cl-side").classList.toggle("cl-wide", frame.side.includes('class="cl-diff"'));
     this.frame = frame;
     this.playerFor = playerFor;
     part(this.root, ".cl-above").append(...frame.above.map((row) => this.#makeRow(row)));

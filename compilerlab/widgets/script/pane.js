@@ -14,6 +14,7 @@ export class PaneView {
   #drawn = [];
   /** @type {Map<Name, [piece: number, row: number]>} */
   #places = new Map();
+  #culledAt = "";
   scale = 1;
 
   constructor() {
@@ -84,6 +85,7 @@ export class PaneView {
     const spare = new Map(this.#drawn.map(({ node, markup }) => [markup, node]));
     const old = this.#drawn;
     this.#places.clear();
+    this.#culledAt = "";
     this.#drawn = picture.pieces.map((number, index) => {
       const piece = album.pieces[number];
       const markup = album.texts[piece.markup];
@@ -128,9 +130,12 @@ export class PaneView {
   /** A browser paints even what is scrolled far out of view, which in a tall picture is most of the work. */
   #cull() {
     const { scrollTop, clientHeight, scrollHeight } = this.scroller;
+    const state = `${scrollTop} ${clientHeight} ${this.scale}`;
+    if (state === this.#culledAt) return;
+    this.#culledAt = state;
     for (const { node, piece } of this.#drawn) {
       const [top, bottom] = piece.span.map((y) => y * this.scale - scrollTop);
-      const isFar = bottom < -clientHeight || top > 2 * clientHeight;
+      const isFar = bottom < -0.5 * clientHeight || top > 1.5 * clientHeight;
       change(node, "display", isFar && scrollHeight > 8 * clientHeight ? "none" : "inline");
     }
   }

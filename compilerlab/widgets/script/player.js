@@ -7,6 +7,7 @@ import { Transport } from "./transport.js";
 import { View } from "./view.js";
 
 const PLAY_INTERVAL = 2000; // Milliseconds: about long enough to read a sentence.
+const REST = 200; // After telling the kernel of a move. Each message makes JupyterLab redraw its own bars.
 /** @type {Record<string, string>} */
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "rewind", End: "end" };
 
@@ -24,6 +25,7 @@ export class PlayerView extends View {
   #variable = "player";
   #call = "";
   #hasMoved = false; // Whether the reader has been somewhere that the kernel has not heard of.
+  #isResting = false;
   #isFetching = false;
 
   /**
@@ -53,6 +55,7 @@ export class PlayerView extends View {
       this.#pause();
       this.#wanted = place.followed === this.place.followed ? null : this.reel.whereFollowed(place);
       this.place = place;
+      this.#hasMoved = false;
       this.#answered = place.selected;
       this.#difference = null;
       this.#call = call ?? "";
@@ -166,9 +169,14 @@ export class PlayerView extends View {
   }
 
   #tellKernel() {
-    if (!this.link || !this.#hasMoved) return;
+    if (!this.link || !this.#hasMoved || this.#isResting) return;
     this.#hasMoved = false;
     this.link.tell({ place: this.place });
+    this.#isResting = true;
+    setTimeout(() => {
+      this.#isResting = false;
+      this.#tellKernel();
+    }, REST);
   }
 
   /** @param {Page} page */
