@@ -178,7 +178,9 @@ class _PageWriter:
         block = piece.keys[0]
         if not isinstance(block, Block):
             return {}
-        named = _names_for_why(block, self.playback.history.rows(block))
+        other = self.playback.trace.other
+        is_after = other is not None and block.function.module is other.module
+        named = _names_for_why(block, self.playback.history.rows(block), is_after)
         rows = [key for key in piece.keys if isinstance(key, Instruction)]
         for row in rows:
             self._add_answer(row)
@@ -213,13 +215,17 @@ def _follow_links(draw: Callable[[Any], Diagram], most: int) -> list[Diagram]:
     return sheets
 
 
-def _names_for_why(block: Block, rows: Iterable[Instruction]) -> dict[Instruction, tuple[str, str]]:
+def _names_for_why(block: Block, rows: Iterable[Instruction], is_after: bool) -> dict[Instruction, tuple[str, str]]:
     texts = {row: BARE.instruction(row) for row in rows}
     totals, seen, named = Counter(texts.values()), Counter[str](), {}
     for row, text in texts.items():
         seen[text] += 1
-        arguments = f"{text!r}, {block.name!r}"
-        named[row] = text, f"{arguments}, {seen[text]}" if totals[text] > 1 else arguments
+        arguments = [repr(text), repr(block.name)]
+        if totals[text] > 1:
+            arguments.append(str(seen[text]))
+        if is_after:
+            arguments.append("after=True")
+        named[row] = text, ", ".join(arguments)
     return named
 
 

@@ -127,13 +127,14 @@ class Scene:
         playback, trace = self.playback, self.playback.trace
         recent = [step.at for step in trace.steps[max(0, playback.index - _LONGEST_PATH) : playback.index + 1]]
         for title, top in (("Before", trace.function), ("After", other)):
+            function = playback.function_at_work(after=top is other)
             ran = [at for at in recent if isinstance(at, Instruction) and at.block.function.module is top.module]
             here = ran[-1] if ran else None
             marks = [Mark("tracked", at) for at in ran]
             marks += [Mark("tracked", (a.block, b.block)) for a, b in pairwise(ran) if a.is_terminator]
             if here and here is playback.step.at:
                 marks.append(Mark("fault" if playback.step is trace.steps[-1] else "current", here))
-            yield Shot(here.block.function if here else top, list(dict.fromkeys(marks)), here, title)
+            yield Shot(function, list(dict.fromkeys(marks)), here, title)
 
 
 class Comparison:
@@ -153,7 +154,9 @@ class Comparison:
             for row, (block, _) in (*before.items(), *after.items()):
                 if row in differing and block not in seen:
                     seen.add(block)
-                    self.differences.append((row if row in before else block, row if row in after else block))
+                    left = row if row in before else block
+                    right = row if row in after else block
+                    self.differences.append((left, right))
 
     def first_difference(self, is_after: bool) -> Focus:
         before, after = self.differences[0] if self.differences else (None, None)

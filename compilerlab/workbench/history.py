@@ -23,10 +23,15 @@ class History:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.births: dict[Instruction, int] = {}
+        self.deaths: dict[object, int] = {}  # Of the instructions and blocks that are gone in the end.
         self._departures: dict[Instruction | Block, list[int]] = {}  # The positions of the edits that erase or move it.
         # A seat that is left is filed under the one that followed it. So it stays put if the follower moves too.
         self._vacated: dict[Seat, list[Seat]] = defaultdict(list)
         for position, edit in enumerate(journal.edits):
+            if isinstance(edit, Placed) and edit.new is None:
+                self.deaths[edit.item] = position
+            elif isinstance(edit, Placed):
+                self.deaths.pop(edit.item, None)
             if isinstance(edit, Placed) and isinstance(edit.item, Instruction):
                 if edit.old is None:
                     self.births.setdefault(edit.item, position)

@@ -1,10 +1,11 @@
 """A position in a trace. Moving it winds the traced function to that moment."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from compilerlab.errors import Error, counted, suggestion
-from compilerlab.ir.functions import Block
+from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Value
@@ -84,19 +85,45 @@ class Playback:
             raise Error(f"no step is about `{name}`{suggestion(name, list(self.subjects))}")
         self.followed = None if name is None else self.subjects[name]
 
-    def why(self, instruction: Instruction | str, block: str | None = None, occurrence: int | None = None) -> "Answer":
-        """Why an instruction is still here, or why it went.
+    def why(
+        self,
+        instruction: Instruction | str,
+        block: str | None = None,
+        occurrence: int | None = None,
+        after: bool = False,
+    ) -> "Answer":
+        """Why an instruction is still here, or why it went. In a run, what it did.
 
         Name it by its text, and if need be by its block and by which of those that read the same it is, from 1.
+        In a counterexample, `after` says that it is in the new version.
         """
-        self.selected = self._find(instruction, block, occurrence) if isinstance(instruction, str) else instruction
-        return self.answer(self.selected)
+        if isinstance(instruction, str):
+            instruction = self._find(instruction.strip(), block, occurrence, after)
+        self.selected = instruction
+        return self.answer(instruction)
 
     def answer(self, instruction: Instruction) -> "Answer":
         if instruction in self.trace.verdicts:
             return Answer(self.trace.verdicts[instruction])
-        reason = Sentence("Nothing was decided about it. `{}`: {}", instruction.opcode.name, instruction.opcode.summary)
-        return Answer([Verdict("kept", reason, -1)])
+        meaning = Sentence("`{}`: {}", instruction.opcode.name, instruction.opcode.summary)
+        # With no verdict, the journal still knows what became of it.
+        death = self.history.deaths.get(instruction, self.history.deaths.get(instruction.block))
+        for fate, position in (("removed", death), ("added", self.history.births.get(instruction))):
+            if position is not None:
+                step = bisect_right(self.trace.steps, position, key=lambda step: step.position)
+                reason = Sentence("No reason was given for it alone. {}", meaning)
+                return Answer([Verdict(fate, reason, step if step < len(self.trace.steps) else -1)])
+        return Answer([Verdict("kept", Sentence("Nothing was decided about it. {}", meaning), -1)])
+
+    def function_at_work(self, after: bool = False) -> Function:
+        """The one that this step is in. In a counterexample, it is the one that a version has got to."""
+        top = self.trace.other if after and self.trace.other else self.trace.function
+        earliest = 0 if self.trace.other else self.index
+        for index in range(self.index, earliest - 1, -1):
+            at = self.trace.steps[index].at
+            if isinstance(at, Instruction) and at.block.function.module is top.module:
+                return at.block.function
+        return top
 
     def table(self) -> Table | None:
         """The algorithm's state at this step, cut down to the value being followed."""
@@ -143,16 +170,25 @@ class Playback:
                 break
         self.go_to(end)
 
-    def _find(self, text: str, block: str | None, occurrence: int | None) -> Instruction:
-        function = self.trace.function
-        rows = [i for b in ([function[block]] if block else function.blocks) for i in self.history.rows(b)]
+    def _find(self, text: str, block: str | None, occurrence: int | None, after: bool) -> Instruction:
+        function = self.function_at_work(after)
+        try:
+            return self._find_in(function, text, block, occurrence)
+        except Error:
+            if after or function is self.trace.function:
+                raise
+            return self._find_in(self.trace.function, text, block, occurrence)
+
+    def _find_in(self, function: Function, text: str, block: str | None, occurrence: int | None) -> Instruction:
+        blocks = [function[block]] if block else function.blocks
+        rows = [row for each in blocks for row in self.history.rows(each)]
         if occurrence is not None:
-            rows = [row for row in rows if BARE.instruction(row) == text.strip()]
+            rows = [row for row in rows if BARE.instruction(row) == text]
             if not 1 <= occurrence <= len(rows):
                 raise Error(f"`{text}` occurs {counted(len(rows), 'time')} there, so there is no number {occurrence}")
             return rows[occurrence - 1]
         for spelling in (repr, BARE.instruction, lambda i: BARE.instruction(i).partition(" = ")[2]):
-            if found := [instruction for instruction in rows if spelling(instruction) == text.strip()]:
+            if found := [instruction for instruction in rows if spelling(instruction) == text]:
                 return found[0]
         raise Error(f"there is no `{text}` at this step{suggestion(text, [BARE.instruction(i) for i in rows])}")
 

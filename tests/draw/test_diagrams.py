@@ -79,8 +79,8 @@ def test_a_label_covers_no_text_and_no_other_block(analysis):
         left, right = float(x), float(x) + 6.6 * len(html.unescape(label))
         for key, area in diagram.areas.items():
             if area.y < float(y) < area.y + area.height and left < area.x + area.width and right > area.x:
-                assert isinstance(key, Block) and right <= area.x + area.width
-                assert left > area.x + 26 + 7.25 * len(box_of(key, []).title.text)
+                text = box_of(key, []).title.text if isinstance(key, Block) else repr(key)
+                assert area.x + 26 + 7.25 * len(text) < left and right <= area.x + area.width
 
 
 def test_a_chart_has_no_colour_of_paper_or_ink_fixed():

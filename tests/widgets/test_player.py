@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import compilerlab as cl
 from compilerlab.draw.recording import FOR_A_CELL, FOR_A_REPLY, Recorder
+from compilerlab.ir import Builder
 from compilerlab.workbench import Playback
 from tests.oracle import long_function
 from tests.support import PLAYLIST, error_of, function
@@ -23,14 +24,41 @@ def test_a_recording_is_plain_data_with_every_step_and_an_answer_for_every_row()
         assert (playback.index, str(playback.trace.function)) == (2, before)
 
 
-def test_the_call_for_each_row_finds_that_row():
-    player = cl.step(function("retain %x\nretain %x [tail]\ncall @use(%x)\nretain %x\nret"))
-    page = player.everything()["recording"]["page"]
-    questions = next(piece["questions"] for piece in page["pieces"] if "questions" in piece)
-    for instruction, (_, listed) in zip(player.trace.function.instructions(), questions.values(), strict=True):
-        eval(f"player.why({page['texts'][listed]})")
-        assert player.selected is instruction
-    assert "occurs 3 times there, so there is no number 4" in error_of(player.why, "retain %x", "entry", 4)
+CALLING = "func @g(%x: ptr) {\nretain %x\nretain %x [tail]\nrelease %x\nrelease %x\nret\n}\nfunc @f(%x: ptr) {\nretain %x\ncall @g(%x)\nrelease %x\nret\n}"
+SUBJECTS = {
+    "a pass": lambda: cl.trace(cl.parse(CALLING)["g"]),
+    "a run": lambda: cl.run(cl.parse(CALLING)["f"]),
+    "a counterexample": lambda: cl.check(
+        cl.parse(CALLING)["f"], cl.parse(CALLING.replace("release %x\nret", "ret", 1))["f"]
+    ),
+}
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_the_call_shown_for_a_row_finds_that_row(subject):
+    player = cl.step(SUBJECTS[subject]())
+    page, calls = player.everything()["recording"]["page"], set()
+    for index, frame in page["frames"].items():
+        for pane in frame["panes"]:
+            (picture,) = page["atlases"][pane["atlas"]]["pictures"]
+            for piece in page["pictures"][picture]["pieces"]:
+                for name, (_, listed) in page["pieces"][piece].get("questions", {}).items():
+                    player.go_to(index)
+                    eval(f"player.why({page['texts'][listed]})")
+                    assert player.news()["place"]["selected"] == name
+                    calls.add(page["texts"][listed])
+    assert "'retain %x', 'entry', 2" in calls
+    assert "so there is no number 9" in error_of(player.why, "retain %x", "entry", 9)
+
+
+def test_what_a_pass_did_without_a_word_is_not_called_kept():
+    def silent(function):
+        function.entry.start.erase()
+        Builder(function.entry.terminator).emit("print", 2)
+
+    player = cl.step(function("print 1\nret"), silent)
+    player.go_to(-1)
+    assert [player.why(text)[-1].fate for text in ("print 1", "print 2", "ret")] == ["removed", "added", "kept"]
 
 
 def test_any_place_of_a_large_function_can_be_asked_for():

@@ -4,6 +4,16 @@ import { escaped } from "./dom.js";
 
 const MOST_ROWS = 40;
 const MOST_PHASES = 30;
+/** @type {Record<string, string>} By what became of the instruction. */
+const QUESTIONS = {
+  kept: "Why is {} still here?",
+  removed: "Why did {} go?",
+  moved: "Why did {} move?",
+  added: "Why was {} added?",
+  ran: "What did {} do?",
+  "not run": "What did {} do?",
+  "not finished": "What did {} do?",
+};
 const LEGEND = {
   current: "▶ this step",
   tracked: "● tracked",
@@ -65,8 +75,7 @@ export function phasesPanel({ phases }, current) {
 export function answerPanel(page, name, text) {
   const answer = page.answers[name];
   const code = `<code>${escaped(text ?? page.texts[answer.text])}</code>`;
-  let question = `Why is ${code} still here?`;
-  if (answer.fate === "removed" || answer.fate === "moved") question = `Why did ${code} go?`;
+  const question = (QUESTIONS[answer.fate] ?? QUESTIONS.kept).replace("{}", () => code);
   const close = '<button data-command="close" title="Close" aria-label="Close the answer">×</button>';
   return `<section class="cl-answer">${close}<h4>${question}</h4>${page.texts[answer.words]}</section>`;
 }
