@@ -2,6 +2,7 @@
 
 uv run python -m benchmarks.arc_plus plain 1 20        # objc_programs.py, seeds 1 to 20
 uv run python -m benchmarks.arc_plus documented 1 20   # objc_wide.py, in one of its builds
+uv run python -m benchmarks.arc_plus owners 1 40       # owner_programs.py
 """
 
 import subprocess
@@ -11,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import compilerlab as cl
-from tests.oracle import objc_programs, objc_wide, run_native
+from tests.oracle import objc_programs, objc_wide, owner_programs, run_native
 
 FUNCTIONS = 500  # To a seed.
 
@@ -38,6 +39,8 @@ def main(build: str, first: str, last: str) -> None:
     for seed in range(int(first), int(last) + 1):
         if build == "plain":
             totals.update(measure(objc_programs.module(seed, FUNCTIONS)))
+        elif build == "owners":
+            totals.update(measure(owner_programs.module(seed, FUNCTIONS)))
         else:
             totals.update(measure(objc_wide.module(seed, FUNCTIONS, build)))
     print(dict(totals))

@@ -4,7 +4,7 @@ import compilerlab as cl
 from benchmarks.arc_plus import measure
 from compilerlab.checker.reports import explore
 from compilerlab.passes.arc_plus import events
-from tests.oracle import ir_programs, objc_wide
+from tests.oracle import ir_programs, objc_wide, owner_programs
 from tests.support import TOUR, checked, function, lines, opcodes_in
 
 DROP = "release %x [imprecise]"
@@ -195,6 +195,13 @@ def test_references_that_change_hands_out_of_sight(build):
     totals = measure(objc_wide.module(1, 100, build))
     assert totals["unsafe runs of the original"] == totals["broken by ours"] == 0
     assert totals["calls ours"] < totals["calls llvm"]
+
+
+@pytest.mark.llvm
+def test_references_that_change_names():
+    totals = measure(owner_programs.module(1, 400))
+    assert totals["broken by ours"] == 0
+    assert totals["calls ours"] < totals["calls clang"]
 
 
 @pytest.mark.llvm

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from compilerlab.analysis.aliasing import is_constant_variable
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import postorder
+from compilerlab.analysis.pointers import underlying_object
 from compilerlab.analysis.uses import is_a, is_parameter, is_phi, uses
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs
@@ -31,7 +32,7 @@ def is_lasting(pointer: Value) -> bool:
         return pointer.block.function.type.parameters[index].convention == "guaranteed"
     if is_a(pointer, op.LOAD):
         return is_constant_variable(pointer.operands[0])  # A constant can never let go of its object.
-    return is_constant(pointer) or is_a(pointer, op.ALLOC_STACK)
+    return is_constant(pointer) or is_a(underlying_object(pointer), op.ALLOC_STACK)
 
 
 class Origins:
