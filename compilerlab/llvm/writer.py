@@ -1,5 +1,6 @@
 """Writes a module as LLVM IR, by filling each template with the operands as they are now."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -171,8 +172,17 @@ def _names(function: Function) -> dict[Value | Block, str]:
         items += [*block.arguments, block] if block is function.entry else [block, *block.arguments]
         items += [instruction for instruction in block.instructions if instruction.type != VOID]
     namespace, names, highest = Namespace(), {}, -1
+    # A `blockaddress` spells out its block's name, so whatever a pass has put above that block must give way.
+    labels = {user.attrs["block"] for user in function.users if isinstance(user, Constant) and user.form == "label"}
+    fixed = [block for block in function.blocks if block.name in labels]
+    for block in fixed:
+        namespace.claim(block.name, block)
+    ahead = [block for block in reversed(fixed) if is_number(block.name)]
     for item in items:
-        if is_number(item.name) and int(item.name) > highest:
+        if ahead and item is ahead[-1]:
+            ahead.pop()
+        ceiling = int(ahead[-1].name) if ahead else math.inf
+        if is_number(item.name) and highest < int(item.name) < ceiling:
             highest, names[item] = int(item.name), f"%{item.name}"
         else:
             name = f"v{item.name}" if is_number(item.name) else item.name or "t"
