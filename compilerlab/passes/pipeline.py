@@ -14,7 +14,19 @@ from compilerlab.passes.custom import run_custom
 from compilerlab.tracing import Narrator, Sentence, Trace
 
 # Each is the function of its name in the module of its name, which is imported when the pass is first asked for.
-PASSES = ("arc", "arc-plus", "mem2reg", "simplify-cfg", "dce", "inline", "specialize", "closures")
+PASSES = (
+    "arc",
+    "arc-plus",
+    "mem2reg",
+    "simplify-cfg",
+    "dce",
+    "sccp",
+    "gvn",
+    "licm",
+    "inline",
+    "specialize",
+    "closures",
+)
 
 OPTNONE_ADVICE = "Clang marks every function so at -O0. Compile with -O1, or add `-Xclang -disable-O0-optnone`."
 
