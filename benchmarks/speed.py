@@ -1,6 +1,6 @@
 """compilerlab beside its peers, in one run. Prints each ratio with its target.
 
-uv run --group benchmarks python -m benchmarks.speed [opt] [xdsl] [imports] [scaling]
+uv run --group benchmarks python -m benchmarks.speed [opt] [xdsl] [imports]
 """
 
 import gc
@@ -11,8 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
-from functools import partial
 from pathlib import Path
 
 import compilerlab as cl
@@ -20,8 +18,7 @@ from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Source
 from compilerlab.ir import Cloner
 from compilerlab.ir.parser import parse_module
-from compilerlab.passes.pipeline import PASSES
-from tests.oracle import long_function, objc_programs
+from tests.oracle import long_function, objc_programs, shapes
 
 
 def processes(commands, repeats):
@@ -55,23 +52,24 @@ def opt():
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "in.ll"), Path(folder, "out.ll")
         for name, text, target in (
-            ("500 functions", objc_programs.module(1, 500), "CPU at most 10"),
+            ("500 functions", objc_programs.module(1, 500), "CPU at most 7.5"),
             ("long_function 4000", long_function.module(4000), "CPU under 0.33, memory under 0.1"),
+            ("live_objects 400", shapes.DECLARATIONS + shapes.live_objects(400), "no target"),
+            ("live_in_a_row 100", shapes.DECLARATIONS + shapes.live_in_a_row(100), "no target"),
+            ("live_in_a_row 1000", shapes.DECLARATIONS + shapes.live_in_a_row(1000), "no target"),
         ):
             source.write_text(text)
             commands = [sys.executable, "-m", "compilerlab", "opt", "-p", "arc"], ["opt-19", "-S", "-passes=objc-arc"]
-            ours, peer = processes([[*start, source, "-o", out] for start in commands], 3 if "long" in name else 15)
+            ours, peer = processes([[*start, source, "-o", out] for start in commands], 15 if "500" in name else 3)
             ratios = f"CPU {ours[0] / peer[0]:.2f}, memory {ours[1] / peer[1]:.2f}"
             print(f"{name}: {spent(*ours)}; opt-19 {spent(*peer)}; {ratios} ({target})")
 
 
 def diamonds(is_mlir):
     """One function of 500 if/else diamonds, each with 20 operations, in MLIR's text or in ours."""
-    block, lines, value = (
-        "^" * is_mlir,
-        ["func.func @f(%n : i64) -> i64 {" if is_mlir else "func @f(%n: i64) -> i64 {"],
-        "%n",
-    )
+    block = "^" if is_mlir else ""
+    lines = ["func.func @f(%n : i64) -> i64 {" if is_mlir else "func @f(%n: i64) -> i64 {"]
+    value = "%n"
 
     def arithmetic(prefix, value):
         for i, opcode in enumerate(("add", "mul", "sub", "xor", "add")):
@@ -127,43 +125,6 @@ def imports():
     print(f"import: {ours:.3f} s; xDSL {theirs:.3f} s; {ours / theirs:.2f} (under 1)")
 
 
-def scaling():
-    def peak(action):
-        tracemalloc.start()
-        action()
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    def ten_times(action, module):
-        for _ in range(10):
-            action(module)
-
-    long = [cl.parse_llvm(long_function.module(n)) for n in (400, 4000)]
-    one = objc_programs.module(1, 20)
-    many = [copies(cl.parse_llvm(one), n) for n in (1, 10)]
-    work = {name: partial(cl.optimize, passes=name) for name in PASSES}
-    work |= {"run": lambda m: [cl.run(f) for f in m], "trace": lambda m: cl.trace(list(m)[-1])}
-    for name, action in work.items():
-        ratios = []
-        for small, large in (many, long):
-            # They take turns, and do as much work each, so that a slow spell of the machine falls on both.
-            turns = [
-                (seconds(partial(ten_times, action, small), 1), seconds(partial(action, large), 1)) for _ in range(5)
-            ]
-            growth = statistics.median(10 * whole / tenths for tenths, whole in turns)
-            peaks = [peak(partial(action, module)) for module in (small, large)]
-            ratios.append(f"time {growth:.1f}, memory {peaks[1] / peaks[0]:.1f}")
-        print(f"{name}: functions {ratios[0]}; length {ratios[1]} (at most 13)")
-
-
-def copies(module, count):
-    for function in list(module):
-        for number in range(1, count):
-            Cloner().clone_function(function, f"{function.name}.{number}")
-    return module
-
-
 if __name__ == "__main__":
-    for benchmark in sys.argv[1:] or ["opt", "xdsl", "imports", "scaling"]:
+    for benchmark in sys.argv[1:] or ["opt", "xdsl", "imports"]:
         globals()[benchmark]()
