@@ -131,7 +131,8 @@ class _Query:
         return self._answer(a, b, self.answers[key], Rule.BY_SOURCES)
 
     def _answer(self, a: Value, b: Value, answer: Alias, rule: Rule) -> Alias:
-        self.report(events.Answered(a, b, answer, rule))
+        if self.report is not ignore:  # The ARC optimizer asks many thousands of questions.
+            self.report(events.Answered(a, b, answer, rule))
         return answer
 
     def _original(self, value: Value) -> Value:

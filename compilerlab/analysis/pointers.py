@@ -46,7 +46,7 @@ def same_address(value: Value) -> Value | None:
         return value.operands[0]
     if is_call(value):
         return _argument(value, "returned")
-    if is_no_op(value) or (value.opcode is op.CONVERT and value.variant == "addrspacecast"):
+    if value.opcode in (op.CAST, op.OFFSET, op.CONVERT) and (is_no_op(value) or value.variant == "addrspacecast"):
         return value.operands[0] if is_pointer(value.operands[0].type) else None
     return None
 
@@ -80,9 +80,11 @@ def _made_from(value: Value) -> Value | None:
     if isinstance(value, Global):
         is_alias = value.operands and "alias" in value.attrs and "replaceable" not in value.attrs
         return value.operands[0] if is_alias else None
+    if not value.operands:
+        return None
     if is_a(value, op.CALL):
-        return _argument(value, "returned") or derived_from(value)
-    return value.operands[0] if value.operands and is_offset(value) else same_address(value)
+        return _argument(value, "returned") or _argument(value, "points_into")
+    return value.operands[0] if is_offset(value) else same_address(value)
 
 
 def derived_from(value: Value) -> Value | None:

@@ -43,6 +43,27 @@ _CONVERSIONS = {
 }
 
 
+class TypeChecker:
+    """`check_types` for code that stays as it is. Most instructions are calls, and most are like an earlier one."""
+
+    def __init__(self) -> None:
+        self._sound: set[tuple[object, ...]] = set()
+
+    def check(self, instruction: Instruction) -> list[str]:
+        opcode = instruction.opcode
+        is_call = opcode is op.CALL or "runtime" in opcode.traits
+        if not is_call or instruction.types or instruction.results or instruction.successors:
+            return check_types(instruction)
+        types = [id(operand.type) for operand in instruction.operands]
+        shape = (opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)
+        if shape in self._sound:
+            return []
+        faults = check_types(instruction)
+        if not faults:
+            self._sound.add(shape)
+        return faults
+
+
 def check_types(instruction: Instruction) -> list[str]:
     """The faults of an instruction. If its operands are wrong, the rest would only repeat that."""
     if faults := list(_operands(instruction)):

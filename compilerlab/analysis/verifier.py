@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import shortest_path
-from compilerlab.analysis.typecheck import check_types
+from compilerlab.analysis.typecheck import TypeChecker
 from compilerlab.analysis.uses import is_a
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
@@ -31,8 +31,9 @@ class Problem:
 
 def verify(subject: Module | Function) -> None:
     """Raise an `Error` that explains the first problem, if there is one."""
+    types = TypeChecker()
     for function in [subject] if isinstance(subject, Function) else subject:
-        for problem in _problems(function):
+        for problem in _problems(function, types):
             where = problem.where
             place = f"in {function.spelling}"
             if where.location is None and isinstance(where, Instruction):
@@ -47,10 +48,10 @@ def problems(function: Function) -> list[Problem]:
     >>> problems(Builder.function("f").block.function)[0].message
     'block `entry` must end with a terminator, such as `br` or `ret`, to say what runs next'
     """
-    return list(_problems(function))
+    return list(_problems(function, TypeChecker()))
 
 
-def _problems(function: Function) -> Iterator[Problem]:
+def _problems(function: Function, types: TypeChecker) -> Iterator[Problem]:
     if function.is_declaration:
         return
     if [p.type for p in function.parameters] != [p.type for p in function.type.parameters]:
@@ -60,7 +61,7 @@ def _problems(function: Function) -> Iterator[Problem]:
         yield from _structure(block)
         defined: set[Value] = set(block.arguments)
         for instruction in block.instructions:
-            for message in check_types(instruction):
+            for message in types.check(instruction):
                 yield Problem(instruction, message)
             yield from _dominance(instruction, defined, dominators)
             defined.add(instruction)

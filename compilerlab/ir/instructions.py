@@ -179,11 +179,12 @@ class Instruction(Value):
             self._attach()
 
     def _assign(self, fields: Mapping[str, Any]) -> None:
-        if self.placed:
+        affects_uses = self.placed and fields.keys() != {"attrs"}
+        if affects_uses:
             self._detach()
         for name, value in fields.items():
             setattr(self, name, value)
-        if self.placed:
+        if affects_uses:
             self._attach()
 
     def _attach(self) -> None:

@@ -13,9 +13,9 @@ from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
 from compilerlab.passes.arc.kinds import RETAINS, Reach
-from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
 from compilerlab.passes.arc.walk import Walk
+from compilerlab.tracing import Event
 
 
 class BottomUp(Walk):
@@ -29,7 +29,8 @@ class BottomUp(Walk):
             for instruction in reversed(block.instructions):
                 if instruction.opcode not in (op.INVOKE, op.DEBUG):
                     self.visit(instruction, block)
-                    self.check_limit()
+                    if self.may_reach_limit:
+                        self.check_limit()
             # Nothing can go after an invoke in its own block, so it is visited from each block below it.
             for source in self.paths.above[block]:
                 if (invoke := source.terminator) and invoke.opcode is op.INVOKE:
@@ -41,14 +42,17 @@ class BottomUp(Walk):
         if instruction.opcode is op.POOL_POP:
             self.forget_all(instruction, events.PoolPopped(instruction))
         elif instruction.opcode is op.RELEASE:
-            own_root = operand_root(instruction)
+            own_root = self.effects.operand_root[instruction]
             self.visit_release(instruction, own_root)
         elif instruction.opcode in RETAINS:
-            own_root = operand_root(instruction)
+            own_root = self.effects.operand_root[instruction]
             self.visit_retain(instruction, own_root)
         # A call uses its arguments first and may release afterwards, so going up the threat comes first.
-        self.look_for_threats(instruction, own_root)
-        self.look_for_uses(instruction, block, own_root)
+        may_use, reach = self.effects.of[instruction]
+        if reach is not Reach.NOTHING:
+            self.look_for_threats(instruction, reach, own_root)
+        if may_use and self.here.sequences:
+            self.look_for_uses(instruction, block, own_root)
         if instruction.opcode is op.RETAIN_RV:
             self.stop_below_handshake(instruction, block)
 
@@ -76,11 +80,8 @@ class BottomUp(Walk):
             self.matches[retain] = sequence
             self.finish(root, retain, sequence)
 
-    def look_for_threats(self, instruction: Instruction, own_root: Value | None) -> None:
+    def look_for_threats(self, instruction: Instruction, reach: Reach, own_root: Value | None) -> None:
         """Is something that is used below here put at risk by this instruction?"""
-        reach = self.effects.of(instruction).releases
-        if reach is Reach.NOTHING:
-            return
         # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
         roots = self.here.met() if reach is Reach.ARGUMENTS else self.here.in_state(USED)
         for root in roots:
@@ -93,15 +94,14 @@ class BottomUp(Walk):
 
     def look_for_uses(self, instruction: Instruction, block: Block, own_root: Value | None) -> None:
         """Is this the last use of something that is released below here?"""
-        pointers = self.effects.of(instruction).needs
-        if not pointers:
-            return
-        for root in self.here.in_state(MOVABLE, PINNED, related_to=pointers):
+        for root in self.here.in_state(MOVABLE, PINNED, used_by=instruction):
             if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
                 use = events.Used(root, instruction, operand, self.here.sequences[root].state)
                 if use.state == MOVABLE:
-                    self.place_release_below(instruction, block, root)
-                self.advance(root, "use", use=use)
+                    point, hazard = _place_below(instruction, block)
+                    self.advance(root, "use", use=use, points=(point,), hazard=hazard)
+                else:
+                    self.advance(root, "use", use=use)
                 self.report(use)
 
     def stop_below_handshake(self, retain_rv: Instruction, block: Block) -> None:
@@ -111,21 +111,21 @@ class BottomUp(Walk):
             return
         for root in self.here.in_state(MOVABLE):
             if operand := self.effects.used_operand(call, root):
-                self.place_release_below(retain_rv, block, root)
-                self.advance(root, "handshake")
+                point, hazard = _place_below(retain_rv, block)
+                self.advance(root, "handshake", points=(point,), hazard=hazard)
                 self.report(events.StoppedAtHandshake(root, retain_rv, events.Used(root, call, operand)))
 
-    def place_release_below(self, user: Instruction, block: Block, root: Value) -> None:
-        """Note the place just after `user` as the release's. For an invoke, that is at the top of `block`."""
-        sequence = self.here.sequences[root]
-        hazard = sequence.hazard
-        above = block.pad if user.opcode is op.INVOKE else user
-        if above is None:
-            point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
-        else:
-            point = next_real(above) or above
-            if point is above:
-                hazard = events.NoRoomAfterPad(above)
-        if attached_bundle(user):
-            hazard = events.WouldSplitHandshake(user)
-        self.here.put(root, sequence._replace(points=(point,), hazard=hazard))
+
+def _place_below(user: Instruction, block: Block) -> tuple[Instruction, Event | None]:
+    """The place just after `user`, which for an invoke is at the top of `block`, and why no call may go there."""
+    hazard: Event | None = None
+    above = block.pad if user.opcode is op.INVOKE else user
+    if above is None:
+        point = next(i for i in block.instructions if i.opcode is not op.DEBUG)
+    else:
+        point = next_real(above) or above
+        if point is above:
+            hazard = events.NoRoomAfterPad(above)
+    if attached_bundle(user):
+        hazard = events.WouldSplitHandshake(user)
+    return point, hazard

@@ -4,6 +4,7 @@ These two questions are all that the optimizer asks of the code between a retain
 """
 
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from compilerlab.ir import opcodes as op
@@ -11,7 +12,9 @@ from compilerlab.ir.effects import is_call, promised, reads, writes
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.opcodes import Kind
 from compilerlab.ir.values import Value
+from compilerlab.passes.arc.memo import Memo
 from compilerlab.passes.arc.provenance import Provenance
+from compilerlab.passes.arc.roots import operand_root
 
 RETAINS = (op.RETAIN, op.RETAIN_RV)
 AUTORELEASES = (op.AUTORELEASE, op.AUTORELEASE_RV)
@@ -44,9 +47,13 @@ def needed_pointers(instruction: Instruction, provenance: Provenance) -> list[Va
 
 def used_operand(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
     """The pointer through which the instruction may need the object alive, if there is one."""
-    for pointer in needed_pointers(instruction, provenance):
+    return _related_pointer(instruction, needed_pointers(instruction, provenance), root, provenance)
+
+
+def _related_pointer(user: Instruction, pointers: list[Value], root: Value, provenance: Provenance) -> Value | None:
+    for pointer in pointers:
         # The order of the two can change the answer, and this is LLVM's.
-        pair = (pointer, root) if instruction.opcode is op.STORE else (root, pointer)
+        pair = (pointer, root) if user.opcode is op.STORE else (root, pointer)
         if provenance.related(*pair):
             return pointer
     return None
@@ -74,40 +81,44 @@ class Reach(Enum):
 
 
 class Effect(NamedTuple):
-    needs: list[Value]  # The pointers that it uses.
+    may_use: bool
     releases: Reach
 
 
-def effect_of(instruction: Instruction, provenance: Provenance) -> Effect:
+_NO_EFFECT, _USES = Effect(False, Reach.NOTHING), Effect(True, Reach.NOTHING)
+_RELEASES_ARGUMENTS, _RELEASES_ANYTHING = Effect(True, Reach.ARGUMENTS), Effect(True, Reach.ANYTHING)
+
+
+def effect_of(instruction: Instruction) -> Effect:
     kind = kind_of(instruction)
     if kind is op.NONE or instruction.opcode in (op.POOL_PUSH, op.POOL_POP):
-        return Effect([], Reach.NOTHING)  # The walks have a rule of their own for a pop.
+        return _NO_EFFECT  # The walks have a rule of their own for a pop.
     if kind is not op.OPAQUE or not writes(instruction):
-        reach = Reach.NOTHING
-    elif touches_only_arguments(instruction):
-        reach = Reach.ARGUMENTS
-    else:
-        reach = Reach.ANYTHING
-    return Effect(needed_pointers(instruction, provenance), reach)
+        return _USES
+    return _RELEASES_ARGUMENTS if touches_only_arguments(instruction) else _RELEASES_ANYTHING
 
 
 class Effects:
-    """The two questions, for as long as the function does not change. Both walks of a round share the answers."""
+    """The two questions, with the answers kept for both walks, and as far as they hold for later rounds."""
 
     def __init__(self, provenance: Provenance) -> None:
         self.provenance = provenance.memoized()
-        self._effects: dict[Instruction, Effect] = {}
+        self.of = Memo(effect_of)
+        self.operand_root = Memo(operand_root)
+        self.needed_pointers = Memo(partial(needed_pointers, provenance=self.provenance))
 
-    def of(self, instruction: Instruction) -> Effect:
-        if instruction not in self._effects:
-            self._effects[instruction] = effect_of(instruction, self.provenance)
-        return self._effects[instruction]
+    def note_changes(self, calls: list[Instruction]) -> None:
+        """These calls have been rewritten or deleted, and their users have been given other operands."""
+        for call in calls:
+            self.of.pop(call, None)
+        self.needed_pointers.clear()
+        self.provenance.forget_stores()
 
     def used_operand(self, instruction: Instruction, root: Value) -> Value | None:
-        return used_operand(instruction, root, self.provenance)
+        return _related_pointer(instruction, self.needed_pointers[instruction], root, self.provenance)
 
     def may_release(self, instruction: Instruction, root: Value) -> bool:
-        reach = self.of(instruction).releases
+        reach = self.of[instruction].releases
         if reach is Reach.ARGUMENTS:
             return self.used_operand(instruction, root) is not None
         return reach is Reach.ANYTHING

@@ -17,6 +17,8 @@ from compilerlab.passes.arc import events, statistics
 from compilerlab.passes.arc.pairing import Group
 from compilerlab.passes.arc.rewriter import Rewriter
 
+_RETAIN_MARKS: dict[str, Attribute] = {"nounwind": True, "tail": True}
+
 
 class _Destination(NamedTuple):
     group: Group
@@ -29,8 +31,11 @@ def move_or_delete(rewriter: Rewriter, groups: list[Group]) -> None:
     for group in groups:
         paths_freed = group.paths.through_all(group.retains) - group.paths.through_all(group.release_points)
         rewriter.count(statistics.PAIRS, paths_freed % 2**32)
-        destinations |= _assign(rewriter, group, group.retains, group.retain_points, {"nounwind": True, "tail": True})
-        destinations |= _assign(rewriter, group, group.releases, group.release_points, _shared_marks(group.releases))
+        if group.retain_points or group.release_points:
+            destinations |= _assign(rewriter, group, group.retains, group.retain_points, _RETAIN_MARKS)
+            destinations |= _assign(
+                rewriter, group, group.releases, group.release_points, _shared_marks(group.releases)
+            )
     # One group's call may be another's point, so the new order is fixed before anything changes.
     orders = _new_orders(destinations)
     for group in reversed(groups):

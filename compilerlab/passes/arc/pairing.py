@@ -80,7 +80,7 @@ def _judge(group: Group) -> events.Judgement:
         group.retain_points = _points(group, ended_at=group.releases)
         group.release_points = _points(group, ended_at=group.retains)
     for place in group.calls + group.retain_points + group.release_points:
-        if paths.through(place.block) == OVERFLOW:
+        if paths.through[place.block] == OVERFLOW:
             return events.Uncountable(group, place.block)
 
     is_known_safe = all(sequence.known_safe for sequence in sequences)

@@ -41,14 +41,14 @@ class Paths:
         self.upwards = postorder(exits, self.above.__getitem__)[::-1]
         self.from_entry = _count(self.downwards, self.above)
         self.to_exit = _count(self.upwards, self.below)
-
-    def through(self, block: Block) -> int:
-        """The number of paths from the entry to an exit that pass through the block."""
-        return min(self.from_entry.get(block, 0) * self.to_exit[block], OVERFLOW)
+        # The paths from the entry to an exit that pass through each block.
+        self.through = {
+            block: min(self.from_entry.get(block, 0) * out, OVERFLOW) for block, out in self.to_exit.items()
+        }
 
     def through_all(self, places: Iterable[Instruction]) -> int:
         """The paths through each of these, summed as LLVM does, in 32 bits."""
-        return sum(self.through(place.block) for place in places) % 2**32
+        return sum([self.through[place.block] for place in places]) % 2**32
 
 
 def _count(order: Iterable[Block], neighbours: Neighbours) -> dict[Block, int]:

@@ -9,31 +9,28 @@ a real row. Any other set of roots is an integer with one bit for each, so copyi
 nothing, and an instruction is shown only to the sequences that it could change.
 """
 
-from collections.abc import Iterable
-
+from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
-from compilerlab.passes.arc.provenance import Provenance
+from compilerlab.passes.arc.kinds import Effects
 from compilerlab.passes.arc.states import Sequence
 
 _EVERY_ROOT = -1
 
 
-class RootNumbering:
+class RootNumbering(dict[Value, int]):
     """Gives each root a bit, in the order in which a walk meets them."""
 
-    def __init__(self, provenance: Provenance) -> None:
-        self._provenance = provenance
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
         self._roots: list[Value] = []
-        self._bits: dict[Value, int] = {}
         self._indistinct = 0  # The roots that could be related to any pointer.
 
-    def bit(self, root: Value) -> int:
-        if root not in self._bits:
-            self._bits[root] = 1 << len(self._roots)
-            self._roots.append(root)
-            if not self._provenance.is_distinct(root):
-                self._indistinct |= self._bits[root]
-        return self._bits[root]
+    def __missing__(self, root: Value) -> int:
+        bit = self[root] = 1 << len(self._roots)
+        self._roots.append(root)
+        if not self._effects.provenance.is_distinct(root):
+            self._indistinct |= bit
+        return bit
 
     def roots(self, bits: int) -> list[Value]:
         roots = []
@@ -44,14 +41,14 @@ class RootNumbering:
         roots.reverse()
         return roots
 
-    def possible_relatives(self, pointers: Iterable[Value]) -> int:
-        """All roots but those that provenance is sure to find unrelated to each of the pointers."""
-        bits = self._indistinct
-        for pointer in pointers:
-            origin = self._provenance.underlying(pointer)
-            if not self._provenance.is_distinct(origin):
+    def possibly_used_by(self, instruction: Instruction) -> int:
+        """All roots but those that provenance is sure to find unrelated to each of its pointers."""
+        provenance, bits = self._effects.provenance, 0
+        for pointer in self._effects.needed_pointers[instruction]:
+            origin = provenance.underlying(pointer)
+            if not provenance.is_distinct(origin):
                 return _EVERY_ROOT
-            bits |= self._bits.get(origin, 0)
+            bits |= self.get(origin, 0) | self._indistinct
         return bits
 
 
@@ -74,7 +71,7 @@ class PointerStates:
     # The roots that have a row
 
     def meet(self, root: Value) -> None:
-        self._met |= self._numbering.bit(root)
+        self._met |= self._numbering[root]
 
     def met(self) -> list[Value]:
         return self._numbering.roots(self._met)
@@ -89,14 +86,15 @@ class PointerStates:
     # The roots whose count is known to be above zero
 
     def hold(self, root: Value) -> None:
-        self.meet(root)
-        self._held |= self._numbering.bit(root)
+        self._met |= self._numbering[root]
+        self._held |= self._numbering[root]
 
-    def let_go(self, root: Value) -> None:
-        self._held &= ~self._numbering.bit(root)
+    def let_go(self, roots: list[Value]) -> None:
+        for root in roots:
+            self._held &= ~self._numbering[root]
 
     def is_held(self, root: Value) -> bool:
-        return bool(self._held & self._numbering.bit(root))
+        return bool(self._held & self._numbering[root])
 
     def held(self) -> list[Value]:
         return self._numbering.roots(self._held)
@@ -104,22 +102,24 @@ class PointerStates:
     # The roots that are in a sequence
 
     def put(self, root: Value, sequence: Sequence) -> None:
-        self.pop(root)
+        bit = self._numbering[root]
+        if old := self.sequences.get(root):
+            self._in_state[old.state] ^= bit
         self.sequences[root] = sequence
-        self._in_state[sequence.state] = self._in_state.get(sequence.state, 0) | self._numbering.bit(root)
+        self._in_state[sequence.state] = self._in_state.get(sequence.state, 0) | bit
 
     def pop(self, root: Value) -> None:
         if old := self.sequences.pop(root, None):
-            self._in_state[old.state] ^= self._numbering.bit(root)
+            self._in_state[old.state] ^= self._numbering[root]
 
-    def in_state(self, *states: str, related_to: list[Value] | None = None) -> list[Value]:
-        """The roots in those states. Given some pointers, it leaves out roots that are plainly unrelated to them."""
+    def in_state(self, *states: str, used_by: Instruction | None = None) -> list[Value]:
+        """The roots in those states. Given an instruction, it leaves out the roots that it plainly does not use."""
         bits = 0
         for state in states:
             bits |= self._in_state.get(state, 0)
-        if bits and related_to is not None:
-            bits &= self._numbering.possible_relatives(related_to)
-        return self._numbering.roots(bits)
+        if bits and used_by:
+            bits &= self._numbering.possibly_used_by(used_by)
+        return self._numbering.roots(bits) if bits else []
 
     # Where paths meet
 

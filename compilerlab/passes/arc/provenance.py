@@ -6,8 +6,6 @@ one object, but then each name came with a reference of its own, and the counts 
 """
 
 from collections.abc import Callable
-from copy import copy
-from functools import cache
 
 from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs, points_to_constant
 from compilerlab.analysis.pointers import derived_from, same_address
@@ -19,6 +17,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_pointer
 from compilerlab.ir.values import Global, Value, is_constant
+from compilerlab.passes.arc.memo import Memo
 from compilerlab.passes.arc.roots import forwarded, operand_root, underlying_pointer
 
 # Where Clang keeps classes, selectors' names and strings, none of which is ever freed.
@@ -89,13 +88,17 @@ class Provenance:
         self.is_stored: Callable[[Value], bool] = is_stored
 
     def memoized(self) -> "Provenance":
-        """The same, but it remembers facts about single values too. Use it only until the function changes."""
-        twin = copy(self)
-        twin.underlying = cache(underlying_pointer)
-        twin.may_be_counted = cache(may_be_counted)
-        twin.is_distinct = cache(is_distinct)
-        twin.is_stored = cache(is_stored)
+        """The same, but it remembers facts about single values too. Pairing changes none but `is_stored`."""
+        twin = Provenance(self.function)
+        twin._answers = self._answers
+        twin.underlying = Memo(underlying_pointer).__getitem__
+        twin.may_be_counted = Memo(may_be_counted).__getitem__
+        twin.is_distinct = Memo(is_distinct).__getitem__
+        twin.forget_stores()
         return twin
+
+    def forget_stores(self) -> None:
+        self.is_stored = Memo(is_stored).__getitem__
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
@@ -115,11 +118,13 @@ class Provenance:
         return self._answers[a, b]
 
     def _decide(self, a: Value, b: Value) -> Recursive[bool]:
+        if self.is_distinct(a) and self.is_distinct(b):
+            return False
         answer = alias(a, b, self.function)
         if answer is not Alias.MAY:
             return answer is Alias.MUST
         for known, loaded in ((a, b), (b, a)):
-            if is_identified(known) and is_a(loaded, op.LOAD):
+            if is_a(loaded, op.LOAD) and is_identified(known):
                 return self.is_stored(known)
         if is_identified(a) and is_identified(b):
             return False

@@ -30,7 +30,12 @@ def operand_root(call: Instruction) -> Value:
 
 def underlying_pointer(value: Value) -> Value:
     """Like the root, but it also looks through offsets: a field belongs to its object."""
-    return underlying_object(follow(value, lambda pointer: forwarded(underlying_object(pointer))))
+    return follow(underlying_object(value), _through_forwarding)
+
+
+def _through_forwarding(value: Value) -> Value | None:
+    operand = forwarded(value)
+    return underlying_object(operand) if operand else None
 
 
 def is_null_or_undefined(value: Value) -> bool:

@@ -14,19 +14,18 @@ from compilerlab.passes.arc.walk import PointerLimitReached
 
 
 def optimize_pairs(rewriter: Rewriter, max_pointers: int) -> None:
-    paths = Paths(rewriter.function)
+    paths, effects = Paths(rewriter.function), Effects(rewriter.provenance)
     try:
         for number in count(1):
-            if not _run_round(rewriter, paths, max_pointers, number):
+            if not _run_round(rewriter, paths, effects, max_pointers, number):
                 break
     except PointerLimitReached:
         rewriter.report(events.TooManyPointers(max_pointers))
 
 
-def _run_round(rewriter: Rewriter, paths: Paths, max_pointers: int, number: int) -> bool:
+def _run_round(rewriter: Rewriter, paths: Paths, effects: Effects, max_pointers: int, number: int) -> bool:
     """Returns whether another round is called for."""
     suffix = f", round {number}" if number > 1 else ""
-    effects = Effects(rewriter.provenance)
 
     rewriter.narrator.begin("Bottom-up" + suffix)
     upwards = BottomUp(paths, effects, rewriter.report, max_pointers)
@@ -45,4 +44,6 @@ def _run_round(rewriter: Rewriter, paths: Paths, max_pointers: int, number: int)
     last_was_deleted = bool(groups) and paths.through_all(groups[-1].release_points) == 0
     goes_again = last_was_deleted and upwards.saw_nesting and downwards.saw_nesting
     rewriter.report(events.RoundEnded(goes_again))
+    if goes_again:
+        effects.note_changes([call for group in groups for call in group.calls])
     return goes_again

@@ -62,9 +62,9 @@ class Sequence(NamedTuple):
     calls: tuple[Instruction, ...]  # The calls that began it: releases going up, retains going down.
     points: tuple[Instruction, ...] = ()  # If those calls moved, they would go in front of these.
     known_safe: bool = False  # Another reference was known to be held when it began.
+    imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
     merged_at: Block | None = None  # Where paths with different points met, which makes it partial.
     hazard: Event | None = None  # Why the calls must not move. They may still be deleted.
-    imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
     # What the walk met. These decide nothing, and are kept only to give reasons.
     threat: Threatened | None = None
     use: Used | None = None

@@ -12,7 +12,6 @@ from compilerlab.passes.arc import events
 from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import find_hazards
 from compilerlab.passes.arc.kinds import RETAINS, Reach
-from compilerlab.passes.arc.roots import operand_root
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED
 from compilerlab.passes.arc.walk import Walk
 from compilerlab.tracing import Event
@@ -30,7 +29,7 @@ class TopDown(Walk):
         self.release_points: dict[Instruction, list[Value]] = {}
         for retain, sequence in upwards.matches.items():
             for point in sequence.points:
-                self.release_points.setdefault(point, []).append(operand_root(retain))
+                self.release_points.setdefault(point, []).append(self.effects.operand_root[retain])
 
     def run(self) -> None:
         self.report(events.WalkBegan(self.direction, self.paths))
@@ -42,7 +41,8 @@ class TopDown(Walk):
             for instruction in block.instructions:
                 if instruction.opcode is not op.DEBUG:
                     self.visit(instruction)
-                    self.check_limit()
+                    if self.may_reach_limit:
+                        self.check_limit()
             self.check_edges_out(block)
 
     def visit(self, instruction: Instruction) -> None:
@@ -55,14 +55,17 @@ class TopDown(Walk):
         if instruction.opcode is op.POOL_POP:
             self.forget_all(instruction, events.PoolPopped(instruction))
         elif instruction.opcode is op.RELEASE:
-            own_root = operand_root(instruction)
+            own_root = self.effects.operand_root[instruction]
             self.visit_release(instruction, own_root)
         elif instruction.opcode in RETAINS:
-            own_root = operand_root(instruction)
+            own_root = self.effects.operand_root[instruction]
             self.visit_retain(instruction, own_root)
         # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
-        self.look_for_uses(instruction, own_root)
-        self.look_for_threats(instruction, own_root)
+        may_use, reach = self.effects.of[instruction]
+        if may_use and self.here.sequences:
+            self.look_for_uses(instruction, own_root)
+        if reach is not Reach.NOTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
+            self.look_for_threats(instruction, reach, own_root)
 
     def visit_retain(self, retain: Instruction, root: Value) -> None:
         if retain.opcode is op.RETAIN_RV:  # It must stay right after its call, so it is never paired.
@@ -75,7 +78,9 @@ class TopDown(Walk):
 
     def visit_release(self, release: Instruction, root: Value) -> None:
         self.here.meet(root)
-        self.let_go([root], release)
+        if self.here.is_held(root):
+            self.here.let_go([root])
+            self.report(events.HoldLost([root], release))
         sequence = self.here.sequences.get(root)
         if sequence is None:
             self.report(events.Unmatched(self.direction, root, release))
@@ -88,28 +93,27 @@ class TopDown(Walk):
 
     def look_for_uses(self, instruction: Instruction, own_root: Value | None) -> None:
         """Does this instruction use something that has been put at risk?"""
-        pointers = self.effects.of(instruction).needs
-        if not pointers:
-            return
-        for root in self.here.in_state(AT_RISK, related_to=pointers):
+        for root in self.here.in_state(AT_RISK, used_by=instruction):
             if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
                 use = events.Used(root, instruction, operand, AT_RISK)
                 self.advance(root, "use", use=use)
                 self.report(use)
 
-    def look_for_threats(self, instruction: Instruction, own_root: Value | None) -> None:
-        """May this instruction release something that is held? A retain can sink no further than that."""
-        reach = self.effects.of(instruction).releases
+    def look_for_threats(self, instruction: Instruction, reach: Reach, own_root: Value | None) -> None:
+        """May this instruction release something that is held? A retain can sink no further than that.
+
+        A root that is still “retained” has met no threat, so it is among those that are held.
+        """
         if reach is Reach.ARGUMENTS:
             # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
             others = [root for root in self.here.met() if root is not own_root]
-            threatened = [root for root in others if self.effects.may_release(instruction, root)]
-        elif reach is Reach.ANYTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
-            # A root that is still “retained” has met no threat, so it is among those that are held.
-            threatened = [root for root in self.here.held() if root is not own_root]
+            threatened = [r for r in others if self.effects.may_release(instruction, r) and self.here.is_held(r)]
         else:
+            threatened = [root for root in self.here.held() if root is not own_root]
+        if not threatened:
             return
-        self.let_go(threatened, instruction)
+        self.here.let_go(threatened)  # A retain after this is not known safe.
+        self.report(events.HoldLost(threatened, instruction))
         for root in threatened:
             if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
                 hazard = sequence.hazard
@@ -118,13 +122,6 @@ class TopDown(Walk):
                 threat = events.Threatened(root, instruction)
                 self.advance(root, "may release", points=(instruction,), threat=threat, hazard=hazard)
                 self.report(threat)
-
-    def let_go(self, roots: list[Value], at: Instruction) -> None:
-        """The counts may have gone down, so a retain after this is not known safe."""
-        if held := [root for root in roots if self.here.is_held(root)]:
-            for root in held:
-                self.here.let_go(root)
-            self.report(events.HoldLost(held, at))
 
     def check_edges_in(self, block: Block) -> None:
         """A retain that sank into a loop would run once for every trip."""

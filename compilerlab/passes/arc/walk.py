@@ -8,7 +8,7 @@ from typing import Any
 
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Value
+from compilerlab.ir.values import Attribute, Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.events import Direction
 from compilerlab.passes.arc.kinds import Effects
@@ -31,7 +31,8 @@ class Walk:
         self.effects = effects
         self.report = report
         self.max_pointers = max_pointers
-        self.numbering = RootNumbering(effects.provenance)
+        self.may_reach_limit = sum(len(block.instructions) for block in paths.upwards) > max_pointers
+        self.numbering = RootNumbering(effects)
         self.here = PointerStates(self.numbering)
         self.after: dict[Block, PointerStates] = {}  # What was known on leaving each block.
         self.matches: dict[Instruction, Sequence] = {}  # For each call that ended a sequence, that sequence.
@@ -55,7 +56,8 @@ class Walk:
             unsettled += self.here.differences(self.after[neighbour])
         for root in dict.fromkeys(unsettled):
             self._merge(root, block, neighbours)
-        self.report(events.Joined(block, [self._edge(block, neighbour) for neighbour in neighbours]))
+        if self.here.sequences:
+            self.report(events.Joined(block, [self._edge(block, neighbour) for neighbour in neighbours]))
 
     def _merge(self, root: Value, block: Block, neighbours: list[Block]) -> None:
         missing = [self._edge(block, other) for other in neighbours if root not in self.after[other].sequences]
@@ -87,13 +89,20 @@ class Walk:
 
     # The life of a sequence: it starts, advances, and is then either finished or dropped
 
-    def start(self, root: Value, trigger: str, call: Instruction, **known: Any) -> None:
+    def start(
+        self,
+        root: Value,
+        trigger: str,
+        call: Instruction,
+        points: tuple[Instruction, ...] = (),
+        imprecise: Attribute | None = None,
+    ) -> None:
         """Begin a sequence. Each pointer has only one, so an outer pair must wait for another round."""
         outer = self.here.sequences.get(root)
         known_safe = self.here.is_held(root)
-        self.here.put(root, Sequence(self.machine.transitions[IDLE, trigger], (call,), known_safe=known_safe, **known))
+        self.here.put(root, Sequence(self.machine.transitions[IDLE, trigger], (call,), points, known_safe, imprecise))
+        self.here.hold(root)
         self.report(events.Started(self.direction, root, call, trigger, known_safe, outer.calls if outer else ()))
-        self.hold(root, call)
 
     def advance(self, root: Value, trigger: str, **learned: Any) -> None:
         """Take one of the machine's transitions, and note in the sequence what was learned on the way."""
@@ -112,7 +121,7 @@ class Walk:
     # What is known of a pointer, in a sequence or not
 
     def hold(self, root: Value, call: Instruction) -> None:
-        """A retain or a release shows that the count is above zero. A pair inside that stretch is known safe."""
+        """The call shows that the count is above zero, as one that starts a sequence does. See `known_safe`."""
         self.here.hold(root)
         self.report(events.Held(root, call))
 

@@ -105,6 +105,7 @@ class Causes:
                 start.holder = holder
             case events.HoldLost(_, place):
                 start.hold_lost_at = place
+        self.log.holds[start.root][self.block] = events.Held(start.root, start.call)
 
     def _behind(self, match: events.Matched) -> Event:
         """A call further out now finds nothing. Had it a partner that was lost, or was this pair's the only one?"""

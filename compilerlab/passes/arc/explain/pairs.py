@@ -89,7 +89,7 @@ def _path_table(group: Group) -> Table:
 
     def row(what: str, place: Instruction, mark: Mark) -> Row:
         block = place.block
-        counts = paths.from_entry.get(block, 0), paths.to_exit[block], paths.through(block)
+        counts = paths.from_entry.get(block, 0), paths.to_exit[block], paths.through[block]
         cells = tuple("too many" if count == OVERFLOW else f"{count:,}" for count in counts)
         return Row(group.root, (f"{what} in `{block}`", *cells), (mark,))
 

@@ -104,7 +104,7 @@ def hazard_phrase(hazard: Event) -> Sentence:
 
 def path_sum(paths: Paths, blocks: list[Block]) -> str:
     """As in "1 + 2 = 3"."""
-    counts = [paths.through(block) for block in blocks]
+    counts = [paths.through[block] for block in blocks]
     if 2 <= len(counts) <= 4:
         return f"{' + '.join(f'{count:,}' for count in counts)} = {sum(counts):,}"
     return f"{sum(counts):,}"

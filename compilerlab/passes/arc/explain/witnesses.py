@@ -74,7 +74,7 @@ def _search(group: Group, calls: list[Instruction], effects: Effects) -> Iterato
                     if instruction.opcode is op.KEEP_ALIVE or effects.may_release(instruction, root):
                         threat = Threatened(root, instruction)
                         yield Witness(threat, None)
-                elif effects.of(instruction).needs and (operand := effects.used_operand(instruction, root)):
+                elif effects.of[instruction].may_use and (operand := effects.used_operand(instruction, root)):
                     yield Witness(threat, Used(root, instruction, operand))
             instruction = instruction.next
         if instruction is None:
