@@ -11,7 +11,7 @@ from collections import deque
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.types import Integer, Unit
+from compilerlab.ir.types import Float, Integer, Unit
 from compilerlab.ir.values import Global, Value, is_constant
 from compilerlab.passes.arc.roots import operand_root, root_of
 from compilerlab.passes.arc_plus import events
@@ -20,6 +20,8 @@ from compilerlab.passes.arc_plus.calls import conventions, defined_callee
 from compilerlab.passes.arc_plus.debts import Debts, Owed, minus_one
 from compilerlab.passes.arc_plus.origins import Origins, is_lasting
 from compilerlab.passes.arc_plus.regions import Region, following, just_before
+
+_NO_POINTERS = (Integer, Float, Unit)
 
 
 class Dangers:
@@ -116,7 +118,7 @@ def _touched(instruction: Instruction) -> list[Value]:
         return []  # A test for null does not look at the object.
     if instruction.opcode is op.STORE:
         return [root_of(instruction.operands[1])]  # Nor does writing its address down.
-    return [root_of(value) for value in instruction.used_values() if not isinstance(value.type, (Integer, Unit))]
+    return [root_of(value) for value in instruction.used_values() if not isinstance(value.type, _NO_POINTERS)]
 
 
 def _keeps_arguments_alive(call: Instruction) -> bool:

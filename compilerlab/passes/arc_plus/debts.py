@@ -16,7 +16,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.types import is_counted
-from compilerlab.ir.values import Value, is_constant
+from compilerlab.ir.values import Value, definition, is_constant
 from compilerlab.passes.arc.roots import operand_root, root_of
 from compilerlab.passes.arc_plus.calls import conventions, has_attached, retained_root
 
@@ -65,8 +65,8 @@ class Debts:
             return {}
         if gained := _gained(instruction):
             owed = minus_one(owed, gained)
-        if instruction in owed:  # Above its definition, a name means nothing.
-            owed = {name: debt for name, debt in owed.items() if name is not instruction}
+        if instruction in owed or instruction.results:  # Above its definition, a name means nothing.
+            owed = {name: debt for name, debt in owed.items() if definition(name) is not instruction}
         return owed
 
     def _gains_unknown(self, instruction: Instruction) -> bool:

@@ -11,7 +11,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Argument, Value, is_constant
+from compilerlab.ir.values import Argument, Value, definition, is_constant
 from compilerlab.passes.arc.roots import operand_root, root_of
 from compilerlab.passes.arc_plus.debts import is_strong_store
 
@@ -54,6 +54,7 @@ class Origins:
 
     def _is_older(self, name: Value, root: Value) -> bool:
         """If not, a loop could give the name to another object while `root` still has the old one."""
+        name, root = definition(name), definition(root)
         if not isinstance(name, (Instruction, Argument)) or not isinstance(root, (Instruction, Argument)):
             return True
         if name.block is root.block:  # A `select` comes after its operands, but block arguments change together.
