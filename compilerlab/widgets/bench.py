@@ -45,6 +45,7 @@ class BenchView(Panel):
 
     def perform(self, call: Call) -> Any:
         if self._saved and not self._is_answering:
+            self.failure = ""
             return self._saved.make_for_a_cell(call)
         self._greeting = ""
         return super().perform(call)

@@ -5,7 +5,7 @@ from typing import Any
 from compilerlab.cleanups import STRATEGIES, State
 from compilerlab.draw.cfg import cfg
 from compilerlab.draw.pages import prose, section, table_html
-from compilerlab.errors import Error
+from compilerlab.errors import Error, counted
 from compilerlab.tracing import Mark
 from compilerlab.widgets.bench import BenchView
 from compilerlab.widgets.controls import Control, button, choice, menu
@@ -84,10 +84,9 @@ class CleanupWorkbench(BenchView):
         focus = self.place_in(function) or here or function.blocks.last
         pane = Pane(function, cfg(function, focus=focus), [Mark("current", here)] if here else [], focus)
         story = " ".join(model.story[-_MOST_SENTENCES:]) or _WELCOME
-        sizes = {name: len(list(model.function(name).instructions())) for name in STRATEGIES}
-        side = section("The stack, top first", table_html(model.table()))
-        side += section(
-            "Size if finished now", "".join(f"<p>{name}: {n} instructions</p>" for name, n in sizes.items())
-        )
+        sizes = ""
+        for name in STRATEGIES:
+            sizes += f"<p>{name}: {counted(len(list(model.function(name).instructions())), 'instruction')}</p>"
+        side = section("The stack, top first", table_html(model.table())) + section("Size if finished now", sizes)
         legend = "▶ the insertion point" if here else "There is no insertion point: nothing can reach here."
         return Drawing([pane], f"<p>{prose(story)}</p>", side, legend)

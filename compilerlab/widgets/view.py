@@ -48,7 +48,8 @@ class ModelView(anywidget.AnyWidget):
         call = Call(method, list(args), options)
         with self._lock, finishing_first():
             result = self.perform(call)
-            self.last_call = str(call)
+            is_plain = all(isinstance(value, str | int | None) for value in (*args, *options.values()))
+            self.last_call = str(call) if is_plain else ""  # An object has no spelling that could be run.
             self.refresh()
         return result
 
