@@ -100,6 +100,38 @@ def dead_sums(n: int) -> str:
     return function("void @f(i32 %s0)", [*sums, "ret void"])
 
 
+def constant_diamonds(n: int) -> str:
+    """For `sccp`: n diamonds in a row, whose arms agree on a constant that the next one uses."""
+    lines = ["b0:", "%k0 = add i32 0, 0"]
+    for i in range(n):
+        lines += [
+            f"%c{i} = call i1 @maybe()",
+            f"%l{i} = add i32 %k{i}, 1",
+            f"br i1 %c{i}, label %r{i}, label %b{i + 1}",
+        ]
+        lines += [f"r{i}:", f"%m{i} = add i32 1, %k{i}", f"br label %b{i + 1}", f"b{i + 1}:"]
+        lines += [f"%k{i + 1} = phi i32 [%l{i}, %b{i}], [%m{i}, %r{i}]"]
+    return function("void @f()", [*lines, f"call void @tick(i32 %k{n})", "ret void"])
+
+
+def repeated_loads(n: int) -> str:
+    """For `gvn`: n blocks, each of which loads the slot that the block before it stored."""
+    lines = [f"%v{i} = alloca i32" for i in range(n)]
+    for i in range(n):
+        lines += [f"store i32 %n, ptr %v{i}", f"br label %b{i}"]
+        lines += [f"b{i}:", f"%r{i} = load i32, ptr %v{i}", f"call void @tick(i32 %r{i})"]
+    return function("void @f(i32 %n)", [*lines, "ret void"])
+
+
+def invariant_loops(n: int) -> str:
+    """For `licm`: n loops in a row, each with a product that does not change."""
+    lines = ["b0:"]
+    for i in range(n):
+        lines += [f"br label %loop{i}", f"loop{i}:", f"%p{i} = mul i32 %n, {i}", f"call void @tick(i32 %p{i})"]
+        lines += [f"%c{i} = call i1 @maybe()", f"br i1 %c{i}, label %loop{i}, label %b{i + 1}", f"b{i + 1}:"]
+    return function("void @f(i32 %n)", [*lines, "ret void"])
+
+
 def closures(n: int) -> str:
     """In Mini: n closures, all made before any is called, with a branch before each call."""
     made = "".join(f"let f{i} = func() -> Int {{ return box.id + {i} }}\n" for i in range(n))
@@ -148,6 +180,10 @@ def fewer_generic_calls(before: Module, after: Module) -> int:
     return len(old) - len(new)
 
 
+def products_hoisted(before: Module, after: Module) -> int:
+    return sum(i.opcode.name == "mul" and not i.block.name.startswith("loop") for i in after["f"].instructions())
+
+
 def objects_followed(before: Module, after: Module) -> int:
     """Nothing goes from `live_objects`, in LLVM either. The work is to start a search for each object."""
     return len({event.root for event in cl.trace(before["f"]).events if isinstance(event, events.Started)})
@@ -166,6 +202,9 @@ WORKLOADS = [
     Workload("simplify-cfg", "empty_cases", llvm(empty_cases), 200, fewer("br")),
     Workload("simplify-cfg", "deciding_branches", llvm(deciding_branches), 100, fewer("cond_br")),
     Workload("dce", "dead_sums", llvm(dead_sums), 500, fewer("add")),
+    Workload("sccp", "constant_diamonds", llvm(constant_diamonds), 100, fewer("add")),
+    Workload("gvn", "repeated_loads", llvm(repeated_loads), 100, fewer("load")),
+    Workload("licm", "invariant_loops", llvm(invariant_loops), 100, products_hoisted),
     Workload("closures", "closures", mini(closures), 50, fewer("partial_apply")),
     Workload("specialize", "generic_calls", mini(generic_calls), 50, fewer_generic_calls),
     Workload("inline", "call_chain", llvm(call_chain), 12, calls_skipped),
