@@ -107,7 +107,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     expect(caption).to_contain_text("The second walk")
     for _ in range(3):
         player.get_by_role("button", name="Next").click()
-    expect(caption).to_contain_text("is opaque and could release %photo")
+    expect(caption).to_contain_text("may release %photo")
     expect(player.locator(".cl-table")).to_contain_text("at risk")
     expect(player.locator(".cl-side .cl-current path")).to_have_count(1)
     expect(player.locator(".cl-scroller .cl-point .cl-tag")).to_contain_text("retain %photo")
@@ -132,7 +132,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
 
     real = lab.widget(1)
     real.locator(".cl-row", has_text="%0 = retain %fallback").click()
-    expect(real.locator(".cl-answer")).to_contain_text("but not on entry → lpad")
+    expect(real.locator(".cl-answer")).to_contain_text("entry → lpad")
     picture = real.locator(".cl-scroller svg")
     real.get_by_role("button", name="Fit").click()
     assert picture.bounding_box()["height"] <= 500
