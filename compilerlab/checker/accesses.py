@@ -1,11 +1,14 @@
 """Where two accesses lie in relation to each other, when their addresses may not be known."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from compilerlab.runtime.memory import Memory
-from compilerlab.runtime.numbers import both, compute, either
+from compilerlab.runtime.numbers import both, compute, either, negation
 from compilerlab.runtime.terms import Term
 from compilerlab.runtime.values import Address, Ref
+
+_remembered = lru_cache(maxsize=4096)  # Each execution builds the same few terms again.
 
 
 class Access(NamedTuple):
@@ -37,12 +40,14 @@ def split(number: Any) -> tuple[Any, int]:
     return (number, constant) if isinstance(number, Term) else (0, constant + number)
 
 
+@_remembered
 def difference(a: Any, b: Any) -> Any:
     """`a - b`, which is a plain number if the two differ only by one."""
     (a_term, a_constant), (b_term, b_constant) = split(a), split(b)
     return Memory.sum(0 if a_term is b_term else compute("sub", 64, a_term, b_term), a_constant - b_constant)
 
 
+@_remembered
 def overlap(distance: Any, first_size: int, second_size: int) -> Any:
     """Whether two accesses share a byte, when the second starts `distance` after the first."""
     return compute("cmp.ult", 64, Memory.sum(distance, second_size - 1), first_size + second_size - 1)
@@ -51,6 +56,19 @@ def overlap(distance: Any, first_size: int, second_size: int) -> Any:
 def inside(distance: Any, outer_size: int, inner_size: int) -> Any:
     """Whether the second lies wholly within the first."""
     return both(int(inner_size <= outer_size), compute("cmp.ule", 64, distance, max(outer_size - inner_size, 0)))
+
+
+@_remembered
+def keeps_to(start: Any, size: int, pointer: Any, address: Any, length: int) -> Any:
+    """That an access through a pointer either misses an object, or is wholly in it, as the pointer then is too."""
+    distance = difference(address, start)
+    is_within = both(inside(distance, size, length), inside(difference(pointer, start), size, 0))
+    return either(negation(overlap(distance, size, length)), is_within)
+
+
+@_remembered
+def is_multiple(address: Any, size: int) -> Any:
+    return compute("cmp.eq", 64, compute("and", 64, address, size - 1), 0)
 
 
 def any_of(truths: list[Any]) -> Any:

@@ -18,14 +18,17 @@ from compilerlab.runtime.values import Address, Aggregate, Record, Ref, Uncounte
 
 
 def fingerprint(execution: Execution) -> Hashable:
-    """It also tells the world which objects the two versions can still see."""
+    """It also tells the world which objects the two versions can still see, and lets it forget the rest."""
     outside, sides, survey = execution.outside, execution.sides, _Survey(execution)
     roots = tuple(map(survey.roots, sides))
     objects = tuple(survey.describe(ref) for ref in survey.found)
     alive = [ref for ref in survey.found if all(ref in side.machine.heap.counts for side in sides)]
     outside.visible = tuple(ref for ref in alive if ref in outside.types)
     living = set(survey.found)
-    garbage = frozenset(map(survey.describe, _still_matter(execution) - living))
+    nameless = _still_matter(execution) - living
+    garbage = frozenset(map(survey.describe, nameless))
+    for side in sides:
+        side.references.forget_all_but({*survey.found, *nameless})
     fates = frozenset(
         (survey.name(cause), survey.name(ref), drops)
         for (cause, ref), drops in outside.fates.items()
@@ -34,7 +37,7 @@ def fingerprint(execution: Execution) -> Hashable:
     lasting = [
         label for fact in outside.facts for label in outside.policy.oracle.labels_in(fact) if _lasts(label, living)
     ]
-    facts = outside.policy.oracle.bearing_on([*survey.labels, *lasting], outside.facts)
+    facts = outside.policy.oracle.projected({*survey.labels, *lasting}, outside.facts)
     known = frozenset((survey.name(fact), truth) for fact, truth in facts.items())
     lifetimes, finding = execution.lifetimes, execution.finding
     flags = lifetimes.is_excused, lifetimes.has_diverged, execution.has_unwound, finding and finding.kind

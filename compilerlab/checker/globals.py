@@ -19,17 +19,25 @@ _DEEPEST = 6  # How far a description follows pointers from one initializer to a
 class Globals:
     """What is known of the globals of either module, worked out when first needed."""
 
-    def __init__(self) -> None:
+    def __init__(self, *modules: Module) -> None:
+        self._modules = modules
         self.is_hidden, self.is_constant = cache(self._is_hidden), cache(self._is_constant)
         self.identity, self.contents = cache(self._identity), cache(self._contents)
 
+    def _versions(self, variable: Global) -> list[Global]:
+        """Both versions must meet one world, so what the world may do to a variable is what either module allows."""
+        return [module.globals[variable.name] for module in self._modules if variable.name in module.globals]
+
     def _is_hidden(self, variable: Global) -> bool:
         """Whether no pointer from outside can lead to it, since it is private and its address is never handed out."""
-        return "private" in variable.attrs and all(is_a(user, op.LOAD, op.STORE) for user in _accesses(variable))
+        return all(_is_private_to(version, op.LOAD, op.STORE) for version in self._versions(variable))
 
     def _is_constant(self, variable: Global) -> bool:
-        is_only_read = "private" in variable.attrs and all(is_a(user, op.LOAD) for user in _accesses(variable))
-        return not isinstance(variable, Function) and ("constant" in variable.attrs or is_only_read)
+        if isinstance(variable, Function) or "constant" in variable.attrs:
+            return "constant" in variable.attrs
+        return all(
+            "constant" in version.attrs or _is_private_to(version, op.LOAD) for version in self._versions(variable)
+        )
 
     @staticmethod
     def has_initializer(variable: Global) -> bool:
@@ -61,6 +69,10 @@ class Globals:
         if isinstance(value, Constant) and value.form:
             return value.form, *value.attrs.items(), *(self._describe(part, depth) for part in value.operands)
         return value.spelling
+
+
+def _is_private_to(variable: Global, *opcodes: op.Opcode) -> bool:
+    return "private" in variable.attrs and all(is_a(user, *opcodes) for user in _accesses(variable))
 
 
 def _accesses(address: Value) -> Iterator[Value | None]:

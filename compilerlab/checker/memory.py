@@ -12,16 +12,18 @@ from collections.abc import Iterator
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
+from compilerlab.analysis.uses import is_a
 from compilerlab.checker import events
-from compilerlab.checker.accesses import Access, difference, inside, overlap, types_conflict
+from compilerlab.checker.accesses import Access, difference, inside, keeps_to, overlap, types_conflict
 from compilerlab.checker.logic.labels import Contents
 from compilerlab.checker.outside import Abandoned
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
+from compilerlab.ir.values import Value
 from compilerlab.runtime.byte_store import ByteStore, join, part
 from compilerlab.runtime.constants import is_made_of_bytes
 from compilerlab.runtime.faults import Unsupported
-from compilerlab.runtime.numbers import both, compute, either, negation, select
+from compilerlab.runtime.numbers import compute, negation, select
 from compilerlab.runtime.terms import Term
 from compilerlab.runtime.values import EMPTY, Marker, Piece, Ref, Uncounted, is_counted
 
@@ -127,16 +129,11 @@ class SharedMemory:
         return distance
 
     def _stay_inside(self, whole: Ref, access: Access) -> None:
-        """A pointer that reaches a global or a slot points into it, and so the access is wholly within it."""
-        memory, size = self.side.machine.memory, self.side.machine.heap.allocations[whole].size
+        """No pointer into one object reaches a global or a slot that is another."""
+        number_of, size = self.side.machine.memory.number_of, self.side.machine.heap.allocations[whole].size
         if size is not None:
-            start = memory.number_of(whole)
-            distance, from_base = (
-                difference(self.number_of(access), start),
-                difference(memory.number_of(access.base), start),
-            )
-            is_within = both(inside(distance, size, access.size), inside(from_base, size, 0))
-            self.side.outside.require(either(negation(overlap(distance, size, access.size)), is_within))
+            law = keeps_to(number_of(whole), size, number_of(access.base), self.number_of(access), access.size)
+            self.side.outside.require(law)
 
     def _in_the_way(self, access: Access) -> Iterator[tuple[Access, Any]]:
         """The entries that may share a byte with an access, newest first, each with its `distance` to it."""
@@ -223,11 +220,11 @@ class SharedMemory:
                 outside.lasting[where] = outside.add_object(Ref("memory", outside.fresh_name(at)), ir.PTR, at)
             side.references.receive(outside.lasting[where])
             return outside.lasting[where]
-        offset = access.offset if isinstance(access.offset, int) else None
-        origin = (outside.origins.get(access.base, access.base), offset) if is_shared else at
+        if not is_shared and at.opcode is op.LOAD and is_only_an_address(at):
+            type = ir.Address(ir.Integer(8))  # A callee has left it in a slot, and nothing treats it as an object.
 
         def make_up() -> Any:
-            return outside.make_up(type, events.Place(access.address, at), origin, [at])
+            return outside.make_up(type, events.Place(access.address, at), at, [at])
 
         value = outside.once((where, self.pointer_version), make_up)
         if is_counted(value) and value in machine.heap.deaths:
@@ -252,6 +249,11 @@ class SharedMemory:
 
     def written(self) -> list[Access]:
         return [entry for entry in self.log if entry.how == "written"]
+
+
+def is_only_an_address(pointer: Value) -> bool:
+    """Whether all that is done with a pointer is to read what it points to."""
+    return all(is_a(user, op.LOAD) or (is_a(user, op.OFFSET) and is_only_an_address(user)) for user in pointer.users)
 
 
 def _overlaid(value: Any, access: Access, entry: Access, distance: Any) -> Any:

@@ -7,6 +7,7 @@ from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from compilerlab.checker.accesses import split
+from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.runtime.constants import variable_at
 from compilerlab.runtime.faults import Unsupported
@@ -95,6 +96,8 @@ class Objects:
         side = self.side
         outside, machine = side.outside, side.machine
         if found := self._made_from(number):
+            if found[0] in outside.origins and found[0] not in machine.heap.allocations:
+                side.references.receive(found[0])  # It had been forgotten, as no pointer led to it.
             return machine.memory.moved(*found)
         if isinstance(number, int) and abs(number) < _NEAR:
             return machine.memory.moved(None, number)
@@ -104,7 +107,9 @@ class Objects:
         assert machine.at
         ref = outside.lasting.get(("object at", number))
         if ref is None or ref in machine.heap.deaths:
-            ref = outside.add_object(Ref("object", outside.fresh_name(machine.at)), ir.PTR, machine.at)
+            # A constant address, such as a tagged pointer, is no object with a count.
+            kind = "object" if machine.at.opcode in (op.CONVERT, op.LOAD, op.EXTRACT_AT) else "memory"
+            ref = outside.add_object(Ref(kind, outside.fresh_name(machine.at)), ir.PTR, machine.at)
             outside.lasting["object at", number], outside.addresses[ref] = ref, number
         side.references.receive(ref)
         self._by_address[number] = ref

@@ -46,7 +46,7 @@ class Outside:
         # Numbers
         self.facts: dict[Term, bool] = {}
         self.laws: dict[Term, bool] = {}  # What must hold of a real run besides, such as that an access is aligned.
-        self.wishes: tuple[Term, ...] = ()  # What would make a counterexample plainer.
+        self.wishes: dict[Term, None] = {}  # What would make a counterexample plainer.
         self.inexact = ""  # Why a difference on this execution may not be a real one.
         self.doubt = ""  # Why the lack of one may not be real.
         # Objects
@@ -91,14 +91,15 @@ class Outside:
     def allows_coincidence(self) -> bool:
         return self.coincidences < self.policy.aliases
 
-    def drops(self, ref: Ref, cause: Ref | None) -> bool:
+    def drops(self, ref: Ref, cause: Ref | None, *, would_end_original: bool = False) -> bool:
         """Whether the world lets go of an object during the present call, or when another object dies."""
         if not self.policy.is_hostile or self.origins.get(ref) not in self.policy.delicate:
             return self.policy.is_hostile
+        options = (False,) if would_end_original and not self.policy.is_thorough else (False, True)
         if cause is None:
-            return self.choose(("drops", ref), (False, True))
+            return self.choose(("drops", ref), options)
         if (cause, ref) not in self.fates:  # Tied to the two objects, so that it holds whenever the death comes.
-            self.fates[cause, ref] = self.choose(("drops", cause, ref), (False, True))
+            self.fates[cause, ref] = self.choose(("drops", cause, ref), options)
         return self.fates[cause, ref]
 
     # Facts
@@ -134,8 +135,8 @@ class Outside:
             raise Abandoned
 
     def wish(self, condition: Any) -> None:
-        if isinstance(condition, Term) and condition not in self.wishes:
-            self.wishes += (condition,)
+        if isinstance(condition, Term):
+            self.wishes[condition] = None
 
     def lawful_facts(self) -> dict[Term, bool]:
         if any(self.facts.get(law) is False for law in self.laws):
@@ -201,7 +202,8 @@ class Outside:
         new = Ref("memory" if isinstance(type, ir.Address) else "object", name)
         options: list[Ref | None] = [new]
         is_never_null = "nonnull" in promises or ("dereferenceable" in promises and "or_null" not in promises)
-        if not is_never_null and not isinstance(type, ir.Address) and any(map(code.is_tested, seen_as)):
+        is_tested = any(code.is_tested(value, self.policy.is_thorough) for value in seen_as)
+        if not is_never_null and not isinstance(type, ir.Address) and is_tested:
             options.append(None)
         if code.counts and self.allows_coincidence and "noalias" not in promises:
             options += [ref for ref in self.visible if ir.fits(self.types[ref], type)]

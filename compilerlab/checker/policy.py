@@ -50,7 +50,7 @@ class Code:
         self.is_whole_program = functions[0].name == "main" and not any(
             "constructor" in function.attrs for function in functions[0].module
         )
-        self.globals = Globals()
+        self.globals = Globals(*(function.module for function in functions))
         self.changed_variables = self._changed_variables(functions[0], functions[-1])
         self.compares_objects = any(all(isinstance(v, (Instruction, Argument)) for v in i.operands) for i in tests)
         places = [v for i in body for v, word in zip(i.operands, i.opcode.takes, strict=False) if word == "addr"]
@@ -80,7 +80,7 @@ class Code:
                 live[instruction] = tuple(sorted(values, key=lambda value: value.name))
         return live
 
-    def _is_tested(self, pointer: Value) -> bool:
+    def _is_tested(self, pointer: Value, is_thorough: bool) -> bool:
         """Null is worth trying only where the code could tell. To all else it is an object that cannot go wrong."""
 
         def receivers(value: Value) -> list[Value]:
@@ -96,7 +96,8 @@ class Code:
 
         names = postorder([pointer], receivers) if self.compares_pointers else []
         pointers = (name for name in names if not isinstance(name, Global))
-        return any(self._may_test(user) for name in pointers for user, _ in uses(name))
+        users = [user for name in pointers for user, _ in uses(name)]
+        return any(self._may_test(user) if is_thorough else is_a(user, op.CMP, op.CONVERT) for user in users)
 
     def _may_test(self, user: Value) -> bool:
         if is_a(user, op.CALL, op.INVOKE):
@@ -127,7 +128,8 @@ class Policy:
 
     `given` says how many references an origin hands over, which LLVM IR does not. It is learned from the
     original. A hostile world drops all that it holds at every chance, except for the `delicate` origins, on
-    which the original itself depends. For those it tries both.
+    which the original itself depends. For those it tries both. If it is not `thorough`, it drops one of
+    those only while the original has a reference of its own, and tries null only where the code itself tests for it.
     """
 
     code: Code
@@ -135,6 +137,7 @@ class Policy:
     aliases: int
     is_hostile: bool = False
     is_learning: bool = False
+    is_thorough: bool = True
     starts_afresh: bool = False  # Whether the globals still hold what their initializers put there.
     oracle: Oracle = field(default_factory=Oracle)
     given: dict[Hashable, int] = field(default_factory=dict)

@@ -127,6 +127,14 @@ class References:
             remove()
             self.hold(value)
 
+    def forget_all_but(self, needed: set[Ref]) -> None:
+        """What becomes of an object that the function can neither reach nor owes anything makes no difference."""
+        heap, origins = self.side.machine.heap, self.side.outside.origins
+        for ref in [ref for ref in heap.cells if ref in origins and ref not in needed and not heap.cells[ref]]:
+            self.lent.pop(ref, None)
+            for table in (heap.counts, heap.cells, heap.allocations):
+                table.pop(ref, None)
+
     # Losing
 
     def undergo_call(self, arguments: Sequence[Any], result: Any, *, only_arguments: bool) -> None:
@@ -166,7 +174,9 @@ class References:
         spared = self.pinned | {ref for ref in held if ref in heap.deaths and ref in heap.counts}  # Or dying already.
         if only_arguments:
             spared |= held.keys() - set(arguments)
-        dropped = [ref for ref in held if ref not in spared and outside.drops(ref, cause)]
+        worlds = Counter(self.lent) + Counter(holding.value for holding in holdings)
+        needed = {ref for ref in held if side.is_original and heap.counts.get(ref) == worlds[ref]}
+        dropped = [r for r in held if r not in spared and outside.drops(r, cause, would_end_original=r in needed)]
         if gone := [holding for holding in holdings if holding.value in dropped]:
             self.take_over(gone)
             side.memory.pointer_version += 1

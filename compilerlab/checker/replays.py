@@ -36,7 +36,7 @@ def confirm(before: Function, after: Function, found: Execution) -> tuple[Witnes
     """The witness, or else why the difference that was found is in doubt. Neither, if it cannot happen."""
     outside = found.outside
     assert found.finding
-    model = outside.policy.oracle.witness(outside.lawful_facts(), outside.wishes)
+    model = outside.policy.oracle.witness(outside.lawful_facts(), list(outside.wishes))
     if model is None:
         return None, ""
     if outside.inexact:

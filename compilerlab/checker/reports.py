@@ -7,6 +7,7 @@ from typing import Any
 from compilerlab.analysis.calls import reachable_from
 from compilerlab.checker.counterexamples import Counterexample
 from compilerlab.checker.globals import Globals, mentioned
+from compilerlab.checker.policy import Policy
 from compilerlab.checker.promises import unchecked_promise
 from compilerlab.checker.search import Search
 from compilerlab.errors import Error, counted
@@ -84,7 +85,7 @@ def compare(before: Function, after: Function, trips: int = TRIPS, aliases: int 
 
 
 def _all_that_it_needs(function: Function) -> list[object]:
-    functions, facts = reachable_from(function), Globals()
+    functions, facts = reachable_from(function), Globals(function.module)
     named = [(value.attrs, facts.contents(value)) for value in mentioned(functions)]
     return [*map(str, functions), *named]
 
@@ -105,15 +106,24 @@ def explore(before: Function, after: Function, trips: int = TRIPS, aliases: int 
     if not search.finished:
         cause = f" ({search.failure})" if search.failure else ""
         return Outcome("undecided", f"the original never finishes safely within the bounds{cause}")
-    bound = f"{counted(trips, 'trip')} round unknown loops and {counted(search.policy.aliases, 'coincidence')}"
-    references = ", where outside references all last or go at the first chance" if search.policy.code.counts else ""
-    return Outcome("ok", f"no difference with up to {bound} of pointers{references}")
+    return Outcome("ok", f"no difference with {_bounds(trips, search.reached)}")
+
+
+def _bounds(trips: int, reached: Policy) -> str:
+    bounds = f"up to {counted(trips, 'trip')} round unknown loops"
+    if reached.aliases:
+        bounds += f", or {reached.trips} and {counted(reached.aliases, 'coincidence')} of pointers"
+    else:
+        bounds += " and no coincidence of pointers"
+    if reached.code.counts:
+        bounds += ", where outside references all last or go at the first chance"
+    return bounds if reached.is_thorough else f"{bounds}, except those that the original relies on"
 
 
 def compare_modules(before: Module, after: Module, trips: int = TRIPS, aliases: int | None = None) -> Report:
     from tqdm import tqdm  # It is slow to load, and one function needs no bar.
 
-    outcomes, facts = {}, Globals()
+    outcomes, facts = {}, Globals(before, after)
     for function in tqdm(list(before), "Checking", unit="function", delay=_QUIET_SECONDS, leave=False):
         if function.name in after:
             outcomes[function.name] = compare(function, after[function.name], trips, aliases)

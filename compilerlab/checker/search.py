@@ -3,11 +3,14 @@
 There are three searches. The first runs the original alone, to learn how many references each origin
 hands over. In the second the world drops all that it can, which finds faults of memory. In the third it
 drops nothing, so that nothing excuses a difference in behaviour. Code that counts nothing needs only the third.
+
+The rarer choices, such as two pointers being one object, multiply with the size of a function. So they get only a
+part of the budget, and the verdict says how far the search got.
 """
 
 import heapq
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from itertools import count
 
@@ -24,42 +27,89 @@ from compilerlab.limits import TRIPS
 from compilerlab.runtime.faults import Fault
 from compilerlab.runtime.values import Ref
 
-MAX_WORK = 2_000_000  # Steps of the interpreter, with each stretch between calls counting as `_STRETCH` more.
+MAX_WORK = 600_000  # Steps of the interpreter, with each stretch between calls counting as `_STRETCH` more.
+WORK_FOR_RARE_CHOICES = 40_000
+_MORE_FOR_A_PROGRAM = 10  # A whole program is one long execution, in which a step costs much less.
 _STRETCH = 40
 _MOST_GIVEN = 3
 _MOST_REPLAYS = 20
 
 
+class _OutOfBudget(Exception):
+    pass
+
+
 class Search:
-    """After `run`, `finished` is how many executions counted, and `doubt` why "ok" would claim too much."""
+    """After `run`, `reached` is the widest world that it got through, and `finished` how many executions counted.
+
+    `doubt` is why "ok" would claim too much.
+    """
 
     def __init__(self, before: Function, after: Function, trips: int = TRIPS, aliases: int | None = None) -> None:
         self.before, self.after, code = before, after, Code(before, after)
-        if aliases is None:
-            aliases = 2 if code.compares_objects else 1
-        self.policy = Policy(code, trips, aliases, starts_afresh=code.is_whole_program)
+        self.reached = Policy(code, trips, 0, starts_afresh=code.is_whole_program)
+        self.aliases = (2 if code.compares_objects else 1) if aliases is None else aliases
         self.work = self.finished = self._replays = 0
         self.doubt, self.failure = "", ""
+        self._must_be_wide = aliases is not None
+        self._limit = MAX_WORK * (_MORE_FOR_A_PROGRAM if code.is_whole_program or self._must_be_wide else 1)
         self._delicate: set[Hashable] = set()
         self._original_can_fault = False
 
     def run(self) -> Witness | None:
         """Raises `Error` if it cannot model something, or runs out of budget."""
-        code = self.policy.code
-        calm = replace(self.policy, given=self._learn() if code.counts else {})
-        self.finished = 0
-        # The simplest worlds come first, so that the counterexample is a simple one.
-        for aliases in sorted({0, calm.aliases}):
-            if aliases and not (code.can_tell_aliases or self._original_can_fault):
-                break  # One object's death may drop any other, which is all that being the same could do.
-            policy = replace(calm, aliases=aliases)
-            if found := (code.counts and self._look_in_hostile_world(policy)) or self._look(policy):
-                return found
-        return self._look(replace(calm, starts_afresh=True)) if code.changed_variables else None
+        plain, limit = self.reached, self._limit
+        found, is_done = None, False
+        try:
+            with self._briefly() if plain.code.counts else nullcontext():
+                found, is_done = self._search(plain), True
+            if not is_done:
+                self._delicate.clear()
+                found = self._search(replace(plain, is_thorough=False))
+            if not found and self.aliases and self.reached.is_thorough:
+                with self._briefly():
+                    found = self._search_with_coincidences()
+            if not found and plain.code.changed_variables:
+                found = self._look(replace(self.reached, starts_afresh=True))
+        except _OutOfBudget:
+            raise Error(f"there are too many executions to try within the budget of {limit:,} steps") from None
+        return found
 
-    def _learn(self) -> dict[Hashable, int]:
+    @contextmanager
+    def _briefly(self) -> Iterator[None]:
+        """Give up on what is inside if it takes long, unless the caller has asked for it."""
+        limit, code = self._limit, self.reached.code
+        if self._must_be_wide or code.is_whole_program:
+            yield
+            return
+        self._limit = min(limit, self._work_so_far + WORK_FOR_RARE_CHOICES)
+        with suppress(_OutOfBudget):
+            yield
+        self._limit = limit
+
+    @property
+    def _work_so_far(self) -> int:
+        return self.work + self.reached.oracle.work
+
+    def _search(self, policy: Policy) -> Witness | None:
+        if policy.code.counts and not policy.aliases:
+            policy = replace(policy, given=self._learn(policy))
+            self.finished = 0
+        found = (self._look_in_hostile_world(policy) if policy.code.counts else None) or self._look(policy)
+        self.reached = policy
+        return found
+
+    def _search_with_coincidences(self) -> Witness | None:
+        """The two bounds multiply, so loops get half the trips."""
+        policy = replace(self.reached, aliases=self.aliases, trips=(self.reached.trips + 1) // 2)
+        if policy.code.can_tell_aliases or self._original_can_fault:
+            return self._search(policy)
+        self.reached = policy  # One object's death may drop any other, which is all that being the same could do.
+        return None
+
+    def _learn(self, policy: Policy) -> dict[Hashable, int]:
         given: dict[Hashable, int] = {}
-        for execution in self._explore(replace(self.policy, is_learning=True, aliases=0), None):
+        for execution in self._explore(replace(policy, is_learning=True), None):
             for ref, owed in execution.owed.items():
                 origin = execution.outside.origins.get(ref)
                 given[origin] = min(max(given.get(origin, 0), owed), _MOST_GIVEN)
@@ -123,8 +173,8 @@ class Search:
             self._note_delicate(sides[0].references.found_dead, execution)
             steps = (new.machine.steps - old.machine.steps for old, new in zip(parent.sides, sides, strict=True))
             self.work += _STRETCH + sum(steps)
-            if self.work + self.policy.oracle.work > MAX_WORK:
-                raise Error(f"there are too many executions to try within the budget of {MAX_WORK:,} steps")
+            if self._work_so_far > self._limit:
+                raise _OutOfBudget
             script = choices.next_script()
 
     def _left_unfinished(self, execution: Execution) -> None:

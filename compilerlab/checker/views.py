@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from compilerlab.checker.accesses import Access
+from compilerlab.checker.accesses import Access, is_multiple
 from compilerlab.checker.memory import WEAK_READS
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
@@ -13,7 +13,6 @@ from compilerlab.ir.layout import number
 from compilerlab.runtime.byte_store import AsNumber, Bytes, ByteStore
 from compilerlab.runtime.constants import variable_at
 from compilerlab.runtime.faults import Unsupported
-from compilerlab.runtime.numbers import compute
 from compilerlab.runtime.terms import Term
 from compilerlab.runtime.values import Address, Piece, Ref, Undefined
 
@@ -96,5 +95,5 @@ class View(NamedTuple):
         is_aligned = number(at.attrs, "align", size) >= size
         place = offset if base in memory.separate else memory.number_of(access)
         if is_aligned and size > 1 and isinstance(place, Term):
-            side.outside.require(compute("cmp.eq", 64, compute("and", 64, place, size - 1), 0))
+            side.outside.require(is_multiple(place, size))
         return access._replace(is_aligned=is_aligned, alias_class=str(at.attrs.get("alias_class", "")))

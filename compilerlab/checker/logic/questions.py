@@ -1,12 +1,13 @@
 """The two questions that the checker has about numbers: can these facts hold together, and with which numbers?"""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from compilerlab.checker.logic.models import Facts, Model, guess, label_of
 from compilerlab.errors import Error
-from compilerlab.runtime.terms import Term, subterms
+from compilerlab.runtime.terms import UNKNOWN, Term, subterms
 
 if TYPE_CHECKING:
     from compilerlab.checker.logic.solver import Solver
@@ -62,6 +63,25 @@ class Oracle:
         if term not in self._labels:
             self._labels[term] = frozenset(filter(None, map(label_of, subterms(term))))
         return self._labels[term]
+
+    def projected(self, labels: set[Hashable], facts: Facts) -> dict[Term, bool]:
+        """The facts that still say something, once all unknowns but some are gone for good.
+
+        That a number is equal, or not, to one which is gone and is mentioned nowhere else says nothing of it.
+        """
+        facts = self.bearing_on(labels, facts)
+        mentions = Counter(label for fact in facts for label in self.labels_in(fact))
+
+        def is_free(operand: object, other: object) -> bool:
+            label = label_of(operand) if isinstance(operand, Term) and operand.operation.name == UNKNOWN else None
+            is_on_both_sides = isinstance(other, Term) and label in self.labels_in(other)
+            return label is not None and label not in labels and mentions[label] == 1 and not is_on_both_sides
+
+        def says_nothing(fact: Term) -> bool:
+            is_equation = fact.operation.name in ("cmp.eq", "cmp.ne")
+            return is_equation and (is_free(*fact.operands) or is_free(*reversed(fact.operands)))
+
+        return self.bearing_on(labels, {fact: truth for fact, truth in facts.items() if not says_nothing(fact)})
 
     def bearing_on(self, labels: Iterable[Hashable], facts: Facts) -> dict[Term, bool]:
         """The facts that say something of some unknowns, if only through other unknowns."""
