@@ -4,6 +4,19 @@ A retain and a release matter only if, between them, something may release the o
 then uses it. Each walk looks for that pattern from its own end. A sequence is the stretch from the call
 that starts the search to the call that ends it.
 
+On the way each walk notes its insertion points: where its own call would go, to make the pair as short as
+it can be. Here both walks end in their last state, so the pair is needed, and the calls move to the points.
+
+                      going down       going up
+    retain %x         retained         (matched)
+    call @peek(%y)    retained         at risk
+                      <- the retain's point
+    call @clobber()   at risk          at risk
+    call @peek(%x)    used             used
+                                       <- the release's point
+    call @peek(%y)    used             movable
+    release %x        (matched)        movable
+
 A release is imprecise if the program does not mind the object dying as soon as its last use is over.
 A precise one promises that the object lives until that very place.
 """
@@ -61,7 +74,7 @@ class Sequence(NamedTuple):
     state: str
     calls: tuple[Instruction, ...]  # The calls that began it: releases going up, retains going down.
     points: tuple[Instruction, ...] = ()  # If those calls moved, they would go in front of these.
-    known_safe: bool = False  # Another reference was known to be held when it began.
+    known_safe: bool = False  # Another reference was held when it began. If both walks say so, the pair can go.
     imprecise: Attribute | None = None  # The releases' mark, if they all have the same.
     merged_at: Block | None = None  # Where paths with different points met, which makes it partial.
     hazard: Event | None = None  # Why the calls must not move. They may still be deleted.

@@ -31,12 +31,13 @@ class Walk:
         self.effects = effects
         self.report = report
         self.max_pointers = max_pointers
+        # Each instruction brings at most one new pointer, so only a long function need be checked.
         self.may_reach_limit = sum(len(block.instructions) for block in paths.upwards) > max_pointers
         self.numbering = RootNumbering(effects)
         self.here = PointerStates(self.numbering)
         self.after: dict[Block, PointerStates] = {}  # What was known on leaving each block.
         self.matches: dict[Instruction, Sequence] = {}  # For each call that ended a sequence, that sequence.
-        self.saw_nesting = False
+        self.saw_nesting = False  # Whether a sequence began where an outer one had met nothing yet.
 
     # Entering a block
 

@@ -108,8 +108,13 @@ def why_unmatched(miss: events.Unmatched) -> Sentence:
         return cause_sentence(miss.cause)
     assert miss.absence is not None
     sentence = _absence(miss.direction, miss.root, Sentence("it"), miss.absence)
+    if is_a(miss.root, op.INIT_WEAK, op.STORE_WEAK):
+        template = "{} That is the object that was stored, {:v}, but LLVM takes it for another root."
+        return Sentence(template, sentence, miss.root.operands[1])
     if miss.direction is Direction.UP or miss.absence.back_edge:
         return sentence
+    if is_a(miss.root, op.RETAIN_BLOCK, op.LOAD_WEAK_RETAINED):
+        return Sentence("{} The reference comes from {}, which LLVM never pairs.", sentence, cite(miss.root))
     if is_phi(miss.root):
         template = (
             "{} That is a block argument, so a root of its own: a retain of what is passed for it does not count."
@@ -143,11 +148,13 @@ def _why_dropped(root: Value, why: Event) -> Sentence:
             return _missing_on_edge(why)
         case events.PartialMerge(direction, _, block, first_merge):
             template = (
-                "Going {0}, the walk gave up on {1:v} at a second partial merge, in {2}. The paths that meet in "
-                "{3} would put the {4} in different places, and {5}. LLVM cannot tell which branches go together."
+                "Going {0}, the walk gave up on {1:v} at a second partial merge, in {2}. The paths that {3} {4} would "
+                "put the {5} in different places, and LLVM will not merge them with {6}: it cannot tell which "
+                "branches go together."
             )
-            again = "one more path joins them there" if block is first_merge else Sentence("more meet in {}", block)
-            return Sentence(template, GOING[direction], root, block, first_merge, CARRIED[direction], again)
+            verb = "part at" if direction is Direction.UP else "meet in"
+            more = "yet another there" if block is first_merge else Sentence("the others that {} {}", verb, block)
+            return Sentence(template, GOING[direction], root, block, verb, first_merge, CARRIED[direction], more)
         case events.PathsOverflowed(block):
             return Sentence("The number of paths at {} overflows 32 bits, so the walk gave up on {:v}.", block, root)
         case events.PoolPopped(pop):
@@ -250,7 +257,10 @@ def _need(judgement: events.Judgement) -> Sentence:
     else:
         need = Sentence("{}, and {}", threat_phrase(threat), _PRECISE)
     if is_outdated:
-        return Sentence("When the walks ran, {}. The pass has changed that since, but LLVM does not look again.", need)
+        return Sentence(
+            "The walks took the pair to be needed: {}. The pass has changed that since, but LLVM does not look again.",
+            need,
+        )
     if use and not is_certain(use):
         return Sentence("LLVM takes the pair to be needed: {}.", need)
     return Sentence("The pair is needed: {}.", need)
