@@ -64,7 +64,7 @@ class Sentence:
 
     def __str__(self) -> str:
         if self._text is None:
-            self._text = _Formatter().format(self.template, *self.things)
+            self._text = self.template.format(*map(_Worded, self.things))
         return self._text
 
     __repr__ = __str__
@@ -87,23 +87,44 @@ def _fields(template: str) -> list[tuple[int, str | None]]:
     return [(int(field or position), style) for position, (field, style) in enumerate(fields)]
 
 
-class _Formatter(Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, list):
-            items = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
-            if len(value) > _LONGEST_LIST:
-                items.append(f"{len(value) - _LONGEST_LIST} more")
-            if len(items) < 2:
-                return "".join(items)
-            return f"{', '.join(items[:-1])} and {items[-1]}"
-        if isinstance(value, tuple):
-            return f"`{value[0]}` → `{value[1]}`"
-        if isinstance(value, Instruction) and format_spec != "v":
-            place = f" in `{value.block}`" if format_spec == "at" else ""
-            return f"`{BARE.operation(value)}`{place}"
-        if isinstance(value, Value):
-            return f"`{BARE.value(value)}`"
-        return f"`{value}`" if isinstance(value, Block) else format(value, format_spec)
+class _Worded:
+    """Stands for a thing in `str.format`, and is in all else the thing itself."""
+
+    def __init__(self, thing: Any) -> None:
+        self._thing = thing
+
+    def __format__(self, style: str) -> str:
+        return _word(self._thing, style)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._thing, name)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._thing[key]
+
+    def __repr__(self) -> str:
+        return repr(self._thing)
+
+    def __str__(self) -> str:
+        return str(self._thing)
+
+
+def _word(thing: Any, style: str) -> str:
+    if isinstance(thing, list):
+        items = [_word(item, style) for item in thing[:_LONGEST_LIST]]
+        if len(thing) > _LONGEST_LIST:
+            items.append(f"{len(thing) - _LONGEST_LIST} more")
+        if len(items) < 2:
+            return "".join(items)
+        return f"{', '.join(items[:-1])} and {items[-1]}"
+    if isinstance(thing, tuple):
+        return f"`{thing[0]}` → `{thing[1]}`"
+    if isinstance(thing, Instruction) and style != "v":
+        place = f" in `{thing.block}`" if style == "at" else ""
+        return f"`{BARE.operation(thing)}`{place}"
+    if isinstance(thing, Value):
+        return f"`{BARE.value(thing)}`"
+    return f"`{thing}`" if isinstance(thing, Block) else format(thing, style)
 
 
 @dataclass(frozen=True, eq=False)

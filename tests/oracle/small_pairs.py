@@ -134,11 +134,17 @@ def run(lines):
             value, poison, undefined = binary(kind, words, a, b)
             if kind[1:] in ("div", "rem"):
                 undefined = undefined | b_poison | (a_poison & (b == -1) & (kind[0] == "s"))
-            values[f"%v{n}"], is_undefined = (value, poison | a_poison | b_poison), is_undefined | is_running & undefined
+            values[f"%v{n}"], is_undefined = (
+                (value, poison | a_poison | b_poison),
+                is_undefined | is_running & undefined,
+            )
             continue
         (yes, yes_poison), (no, no_poison), condition = *arms, holds(words[0], a, b)
         if kind == "select":
-            values[f"%v{n}"] = np.where(condition, yes, no), a_poison | b_poison | np.where(condition, yes_poison, no_poison)
+            values[f"%v{n}"] = (
+                np.where(condition, yes, no),
+                a_poison | b_poison | np.where(condition, yes_poison, no_poison),
+            )
             continue
         is_undefined, leaves = is_undefined | is_running & (a_poison | b_poison), is_running & condition
         result, is_poison = np.where(leaves, yes, result), np.where(leaves, yes_poison, is_poison)

@@ -41,3 +41,11 @@ def test_a_pass_that_breaks_the_ir_is_shown_the_edit_that_did_it():
 
 def test_an_unknown_pass_is_named():
     assert "did you mean `arc`?" in error_of(cl.optimize, function("ret"), "arcc")
+
+
+def test_a_sentence_takes_whatever_format_does():
+    f = function("%r = retain %x\nret")
+    assert (
+        str(Sentence("{0:v} is {0.name}, {1!r}, {2:,}, {3[1]}", f.entry.start, "a", 1000, "xy"))
+        == "`%r` is r, 'a', 1,000, y"
+    )

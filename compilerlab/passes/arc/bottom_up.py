@@ -12,7 +12,7 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
-from compilerlab.passes.arc.kinds import RETAINS, Reach
+from compilerlab.passes.arc.kinds import Reach
 from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
 from compilerlab.passes.arc.walk import Walk
 from compilerlab.tracing import Event
@@ -37,16 +37,7 @@ class BottomUp(Walk):
                     self.visit(invoke, block)
 
     def visit(self, instruction: Instruction, block: Block) -> None:
-        """A retain or release starts or ends its own root's sequence. To the others it is like any instruction."""
-        own_root = None
-        if instruction.opcode is op.POOL_POP:
-            self.forget_all(instruction, events.PoolPopped(instruction))
-        elif instruction.opcode is op.RELEASE:
-            own_root = self.effects.operand_root[instruction]
-            self.visit_release(instruction, own_root)
-        elif instruction.opcode in RETAINS:
-            own_root = self.effects.operand_root[instruction]
-            self.visit_retain(instruction, own_root)
+        own_root = self.visit_runtime_call(instruction)
         # A call uses its arguments first and may release afterwards, so going up the threat comes first.
         may_use, reach = self.effects.of[instruction]
         if reach is not Reach.NOTHING:
@@ -94,8 +85,8 @@ class BottomUp(Walk):
 
     def look_for_uses(self, instruction: Instruction, block: Block, own_root: Value | None) -> None:
         """Is this the last use of something that is released below here?"""
-        for root in self.here.in_state(MOVABLE, PINNED, used_by=instruction):
-            if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
+        for root in self.here.awaiting_use((MOVABLE, PINNED), instruction, own_root):
+            if operand := self.effects.used_operand(instruction, root):
                 use = events.Used(root, instruction, operand, self.here.sequences[root].state)
                 if use.state == MOVABLE:
                     point, hazard = _place_below(instruction, block)

@@ -159,6 +159,10 @@ class Direction(Enum):
     DOWN = "from a retain, looking for its release"
 
 
+class WalkEvent(Event):
+    """Something that happens on a walk's way, and that is no verdict on any call."""
+
+
 @dataclass
 class WalkBegan(Event):
     direction: Direction
@@ -166,13 +170,13 @@ class WalkBegan(Event):
 
 
 @dataclass
-class BlockEntered(Event):
+class BlockEntered(WalkEvent):
     block: Block
     pointers: PointerStates  # The walk goes on changing this until it leaves the block.
 
 
 @dataclass
-class Joined(Event):
+class Joined(WalkEvent):
     """The states on several edges have been merged."""
 
     block: Block
@@ -180,7 +184,7 @@ class Joined(Event):
 
 
 @dataclass
-class Started(Event):
+class Started(WalkEvent):
     """A call begins a sequence."""
 
     direction: Direction
@@ -194,7 +198,7 @@ class Started(Event):
 
 
 @dataclass
-class Held(Event):
+class Held(WalkEvent):
     """A call shows that the object's count is above zero."""
 
     root: Value
@@ -202,7 +206,7 @@ class Held(Event):
 
 
 @dataclass
-class HoldLost(Event):
+class HoldLost(WalkEvent):
     """From here on, the counts are no longer known to be above zero."""
 
     roots: list[Value]
@@ -210,7 +214,7 @@ class HoldLost(Event):
 
 
 @dataclass
-class Threatened(Event):
+class Threatened(WalkEvent):
     """An instruction may release the object."""
 
     root: Value
@@ -218,7 +222,7 @@ class Threatened(Event):
 
 
 @dataclass
-class Used(Event):
+class Used(WalkEvent):
     """An instruction needs the object alive, or needs one that may be the same."""
 
     root: Value
@@ -228,7 +232,7 @@ class Used(Event):
 
 
 @dataclass
-class StoppedAtHandshake(Event):
+class StoppedAtHandshake(WalkEvent):
     """A call uses the object, and a release may not come between the call and its `retain_rv`."""
 
     root: Value
@@ -237,7 +241,7 @@ class StoppedAtHandshake(Event):
 
 
 @dataclass
-class Matched(Event):
+class Matched(WalkEvent):
     """A sequence has come to the call that it was looking for."""
 
     direction: Direction
@@ -305,7 +309,7 @@ class CfgHazard(Event):
 
 
 @dataclass
-class Dropped(Event):
+class Dropped(WalkEvent):
     root: Value
     at: Instruction | Block
     why: Event  # One of the five above.
@@ -315,7 +319,7 @@ class Dropped(Event):
 
 
 @dataclass
-class Pinned(Event):
+class Pinned(WalkEvent):
     """The sequence's calls may still be deleted, but not moved."""
 
     root: Value

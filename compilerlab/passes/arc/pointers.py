@@ -112,13 +112,18 @@ class PointerStates:
         if old := self.sequences.pop(root, None):
             self._in_state[old.state] ^= self._numbering[root]
 
-    def in_state(self, *states: str, used_by: Instruction | None = None) -> list[Value]:
-        """The roots in those states. Given an instruction, it leaves out the roots that it plainly does not use."""
+    def in_state(self, state: str) -> list[Value]:
+        return self._numbering.roots(self._in_state.get(state, 0))
+
+    def awaiting_use(self, states: tuple[str, ...], user: Instruction, own_root: Value | None) -> list[Value]:
+        """The roots in those states, less the instruction's own root and any that it plainly does not use."""
         bits = 0
         for state in states:
             bits |= self._in_state.get(state, 0)
-        if bits and used_by:
-            bits &= self._numbering.possibly_used_by(used_by)
+        if own_root:
+            bits &= ~self._numbering[own_root]
+        if bits:
+            bits &= self._numbering.possibly_used_by(user)
         return self._numbering.roots(bits) if bits else []
 
     # Where paths meet

@@ -11,7 +11,7 @@ from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import find_hazards
-from compilerlab.passes.arc.kinds import RETAINS, Reach
+from compilerlab.passes.arc.kinds import Reach
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED
 from compilerlab.passes.arc.walk import Walk
 from compilerlab.tracing import Event
@@ -46,20 +46,11 @@ class TopDown(Walk):
             self.check_edges_out(block)
 
     def visit(self, instruction: Instruction) -> None:
-        """A retain or release starts or ends its own root's sequence. To the others it is like any instruction."""
         for root in self.release_points.get(instruction, ()):
             self.here.meet(root)
             if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
                 self.pin(root, instruction, events.WouldPassRelease(instruction))
-        own_root = None
-        if instruction.opcode is op.POOL_POP:
-            self.forget_all(instruction, events.PoolPopped(instruction))
-        elif instruction.opcode is op.RELEASE:
-            own_root = self.effects.operand_root[instruction]
-            self.visit_release(instruction, own_root)
-        elif instruction.opcode in RETAINS:
-            own_root = self.effects.operand_root[instruction]
-            self.visit_retain(instruction, own_root)
+        own_root = self.visit_runtime_call(instruction)
         # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
         may_use, reach = self.effects.of[instruction]
         if may_use and self.here.sequences:
@@ -93,8 +84,8 @@ class TopDown(Walk):
 
     def look_for_uses(self, instruction: Instruction, own_root: Value | None) -> None:
         """Does this instruction use something that has been put at risk?"""
-        for root in self.here.in_state(AT_RISK, used_by=instruction):
-            if root is not own_root and (operand := self.effects.used_operand(instruction, root)):
+        for root in self.here.awaiting_use((AT_RISK,), instruction, own_root):
+            if operand := self.effects.used_operand(instruction, root):
                 use = events.Used(root, instruction, operand, AT_RISK)
                 self.advance(root, "use", use=use)
                 self.report(use)

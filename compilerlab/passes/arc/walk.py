@@ -4,14 +4,16 @@ A walk visits each block once, after the neighbours that it comes from: going up
 successors, and going down its predecessors. `here` is what it knows at the place that it has come to.
 """
 
+from abc import ABC, abstractmethod
 from typing import Any
 
+from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Attribute, Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.events import Direction
-from compilerlab.passes.arc.kinds import Effects
+from compilerlab.passes.arc.kinds import RETAINS, Effects
 from compilerlab.passes.arc.paths import OVERFLOW, Paths
 from compilerlab.passes.arc.pointers import PointerStates, RootNumbering
 from compilerlab.passes.arc.states import IDLE, Sequence, merge
@@ -22,7 +24,7 @@ class PointerLimitReached(Exception):
     """The walk has met more pointers than LLVM is willing to track."""
 
 
-class Walk:
+class Walk(ABC):
     direction: Direction
     machine: StateMachine
 
@@ -87,6 +89,27 @@ class Walk:
 
     def _edge(self, block: Block, neighbour: Block) -> CfgEdge:
         return (block, neighbour) if self.direction is Direction.UP else (neighbour, block)
+
+    # The calls that start and end sequences
+
+    def visit_runtime_call(self, instruction: Instruction) -> Value | None:
+        """Returns the root of a retain or release. To any other root's sequence, it is like any instruction."""
+        root = None
+        if instruction.opcode is op.RELEASE:
+            root = self.effects.operand_root[instruction]
+            self.visit_release(instruction, root)
+        elif instruction.opcode in RETAINS:
+            root = self.effects.operand_root[instruction]
+            self.visit_retain(instruction, root)
+        elif instruction.opcode is op.POOL_POP:
+            self.forget_all(instruction, events.PoolPopped(instruction))
+        return root
+
+    @abstractmethod
+    def visit_retain(self, retain: Instruction, root: Value) -> None: ...
+
+    @abstractmethod
+    def visit_release(self, release: Instruction, root: Value) -> None: ...
 
     # The life of a sequence: it starts, advances, and is then either finished or dropped
 

@@ -5,6 +5,7 @@ the phases. `reasons.py` words why a call is still there, and `verdicts.py` asks
 """
 
 from compilerlab.ir.functions import Function
+from compilerlab.passes.arc.events import WalkEvent
 from compilerlab.passes.arc.explain.calls import tell_call
 from compilerlab.passes.arc.explain.causes import Causes
 from compilerlab.passes.arc.explain.pairs import tell_pairing
@@ -23,7 +24,8 @@ class Explainer:
     def _hear(self, event: Event, narrator: Narrator) -> None:
         """Each listener passes over the events that are not its own."""
         self._causes.observe(event)
-        tell_call(event, narrator)
         self._walk_steps.tell(event)
-        tell_pairing(event, narrator)
-        self._verdicts.observe(event)
+        if not isinstance(event, WalkEvent):
+            tell_call(event, narrator)
+            tell_pairing(event, narrator)
+            self._verdicts.observe(event)
