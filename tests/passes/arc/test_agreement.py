@@ -34,12 +34,14 @@ def check(text):
 
 
 @pytest.mark.llvm
+@pytest.mark.filterwarnings("ignore:every function is marked")
 @pytest.mark.parametrize("path", LLVM_TESTS, ids=lambda path: path.name)
 def test_llvms_own_tests(path):
     check(path.read_text())
 
 
 @pytest.mark.llvm
+@pytest.mark.filterwarnings("ignore:every function is marked")
 @pytest.mark.parametrize("source", sorted(LESSONS.glob("*.m")), ids=lambda p: p.name)
 def test_clangs_builds(source, tmp_path):
     for path in objc_builds.build(source, tmp_path):
