@@ -1,8 +1,9 @@
-"""The player in a real JupyterLab, and a kernel's memory. Prints each figure with its target.
+"""The player in a real JupyterLab, layout, and a kernel's memory. Prints each figure with its target.
 
-uv run python -m benchmarks.notebook [player] [scrubbing] [memory]
+uv run python -m benchmarks.notebook [player] [scrubbing] [layout] [memory]
 """
 
+import random
 import statistics
 import sys
 import tempfile
@@ -12,7 +13,9 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+import compilerlab as cl
 from compilerlab import course
+from compilerlab.draw.cfg import whole_cfg
 from tests.jupyterlab import browsing, serving
 from tests.oracle import long_function
 
@@ -95,6 +98,27 @@ def scrubbing():
             print(f"{name}, {count:,} steps, a jump to anywhere: {summary(times)}")
 
 
+def layout():
+    """Each shape gives the successors of block `n` of `count`."""
+    rng = random.Random(1)
+    shapes = {
+        "a ladder of early exits": lambda n, count: [n + 1, count - 1 - n] if n < count // 2 else [n + 1],
+        "early exits to one block": lambda n, count: [count] if n % 2 else [n + 1, n + 2],
+        "one switch": lambda n, count: [count] if n else list(range(1, count)),
+        "50 random edges from each block": lambda n, count: rng.sample(range(1, count), 50),
+    }
+    for name, successors in shapes.items():
+        for count, target in ((300, 3), (998, 15)):
+            lines = ["func @f(%n: i64) {"]
+            for n in range(count):
+                first, *others = successors(n, count)
+                lines += [f"b{n}:", f"switch %n -> b{first}" + "".join(f", {to}: b{to}" for to in others)]
+            function = cl.parse("\n".join([*lines, f"b{count}:", "ret", "}"]))["f"]
+            start = time.process_time()
+            whole_cfg(function).svg()
+            print(f"{name}, {count + 1} blocks: {time.process_time() - start:.1f} s of CPU (under {target})")
+
+
 def memory():
     lessons = sorted(course.lessons_folder().glob("*.ipynb"))
     cells = [cell for path in lessons for cell in nbformat.read(path, as_version=4).cells]
@@ -108,5 +132,5 @@ def memory():
 
 
 if __name__ == "__main__":
-    for benchmark in sys.argv[1:] or ["player", "scrubbing", "memory"]:
+    for benchmark in sys.argv[1:] or ["player", "scrubbing", "layout", "memory"]:
         globals()[benchmark]()
