@@ -13,6 +13,8 @@ from compilerlab.tracing import Mark
 Json = dict[str, Any]
 Name = int | str  # What the script calls an instruction, a block or an edge.
 
+_CHARACTERS_PER_EFFORT = 600  # Writing so many takes about as long as one unit of a layout's effort.
+
 
 class Pool:
     def __init__(self) -> None:
@@ -32,7 +34,8 @@ class Album:
         """`describe` gives more to say of a piece, the first time that it is seen."""
         self.name_of, self._describe = name_of, describe
         self._texts, self._pieces, self._pictures = Pool(), Pool(), Pool()
-        self.size = 0  # About how many characters it holds.
+        self._shapes: set[Hashable] = set()
+        self.size = 0  # About how many characters it holds, with more counted for what took long to make.
 
     def as_json(self) -> Json:
         return {"texts": self._texts.items, "pieces": self._pieces.items, "pictures": self._pictures.items}
@@ -47,6 +50,9 @@ class Album:
     def picture(self, diagram: Diagram) -> int:
         def encoded() -> Json:
             self.size += 4 * len(diagram.pieces)
+            if diagram.shape not in self._shapes:
+                self._shapes.add(diagram.shape)
+                self.size += _CHARACTERS_PER_EFFORT * diagram.effort
             pieces = [self._piece(piece) for piece in diagram.pieces]
             return {"viewBox": diagram.view_box, "description": diagram.description, "pieces": pieces}
 

@@ -127,7 +127,9 @@ class Diagram:
         sizes = tuple(self._size(box.extent(labels)) for box in boxes)
         widths = [_label_width(_columns(arrow.label) + labels.get(arrow.key, 0)) for arrow in arrows]
         links = (Link(number[a.source], number[a.target], width) for a, width in zip(arrows, widths, strict=True))
-        layout = lay_out(sizes, tuple(links))
+        self.shape = sizes, tuple(links)  # Diagrams of one shape share a layout.
+        layout = lay_out(*self.shape)
+        self.effort = layout.effort
         self.width, self.height = layout.size[0] + 2 * _PADDING, layout.size[1] + 2 * _PADDING
         self._arrows = {a.key: (a, route, w) for a, route, w in zip(arrows, layout.routes, widths, strict=True)}
         self._boxes = list(zip(boxes, layout.centres, sizes, strict=True))

@@ -47,11 +47,12 @@ class Layout(NamedTuple):
     size: Point
     centres: list[Point]
     routes: list[Route]
+    effort: int  # How much of the budget it took, which is about what it cost in time.
 
 
 @lru_cache(maxsize=128)
 def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...]) -> Layout:
-    chosen = _within_budget(len(sizes), links)
+    chosen, effort = _within_budget(len(sizes), links)
     found = json.loads(_run_dot(_to_dot(sizes, {number: links[number] for number in sorted(chosen)})))
     _, _, width, height = map(float, found["bb"].split(","))
 
@@ -70,11 +71,11 @@ def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...]) -> Layout:
     rest = [number for number in range(len(links)) if number not in routes]
     for number in sorted(rest, key=lambda number: lanes.length(links[number])):
         routes[number] = lanes.route(links[number])
-    return Layout((lanes.width, height), centres, [routes[number] for number in range(len(links))])
+    return Layout((lanes.width, height), centres, [routes[number] for number in range(len(links))], effort)
 
 
-def _within_budget(count: int, links: tuple[Link, ...]) -> set[int]:
-    """The numbers of the links that Graphviz is to route."""
+def _within_budget(count: int, links: tuple[Link, ...]) -> tuple[set[int], int]:
+    """The numbers of the links that Graphviz is to route, and how much of the budget they take."""
     leaving: dict[int, list[int]] = defaultdict(list)
     for number, link in enumerate(links):
         leaving[link.source].append(number)
@@ -93,7 +94,7 @@ def _within_budget(count: int, links: tuple[Link, ...]) -> set[int]:
         spent += spans[number]
         if spent <= _BUDGET:
             chosen.add(number)
-    return chosen
+    return chosen, min(spent, _BUDGET)
 
 
 class _Lanes:

@@ -26,7 +26,7 @@ from compilerlab.workbench.playback import Playback
 
 
 class Budget(NamedTuple):
-    characters: int  # Before compression, which leaves about a twentieth.
+    characters: int  # As `Album.size` counts them. Compression leaves about a twentieth.
     sheets: int  # A function with more than this is recorded only where the steps are.
 
 

@@ -1,12 +1,14 @@
 import json
+import random
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
 import compilerlab as cl
-from compilerlab.draw.recording import FOR_A_CELL, FOR_A_REPLY, Recorder
+from compilerlab.draw.recording import FOR_A_CELL, FOR_A_REPLY, Budget, Recorder
 from compilerlab.ir import Builder
+from compilerlab.tracing import Sentence
 from compilerlab.workbench import Playback
 from tests.oracle import long_function
 from tests.support import PLAYLIST, error_of, function
@@ -59,6 +61,23 @@ def test_what_a_pass_did_without_a_word_is_not_called_kept():
     player = cl.step(function("print 1\nret"), silent)
     player.go_to(-1)
     assert [player.why(text)[-1].fate for text in ("print 1", "print 2", "ret")] == ["removed", "added", "kept"]
+
+
+def test_a_cell_stops_recording_when_layouts_are_costly():
+    rng, blocks = random.Random(1), []
+    for n in range(0, 50, 2):
+        cases = ", ".join(f"{case}: b{rng.randrange(50)}" for case in range(3))
+        blocks.append(f"b{n}:\nbr b{n + 1}\nb{n + 1}:\nprint {n}\nswitch 0 -> b{(n + 2) % 50}, {cases}\n")
+    f = function("br b0\n" + "".join(blocks))
+
+    def lengthen(function, narrator):
+        for block in list(function.blocks):
+            for _ in range(6):
+                Builder(block.terminator).emit("print", 1)
+            narrator.say(Sentence("Longer."), block)
+
+    recording = Recorder(Playback(cl.trace(f, lengthen))).recording(Budget(1_200_000, 1))
+    assert len(recording["page"]["frames"]) < 5 < recording["count"]
 
 
 def test_any_place_of_a_large_function_can_be_asked_for():
