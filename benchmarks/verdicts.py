@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 
 import compilerlab as cl
+from compilerlab.checker import search
 from tests.oracle import c_programs, compare, small_pairs
 
 PIPELINES = ["instcombine<no-verify-fixpoint>", "gvn", "sccp", "sccp,instcombine<no-verify-fixpoint>,gvn"]
@@ -35,6 +36,8 @@ def llvm(seed: int, totals: Counter) -> None:
 if __name__ == "__main__":
     what, first, last = sys.argv[1:]
     counts: Counter = Counter()
+    if what == "llvm":
+        search.MAX_WORK = 100_000  # Many functions with a small budget find more faults than a few with a large one.
     for number in range(int(first), int(last) + 1):
         {"pairs": pairs, "llvm": llvm}[what](number, counts)
     print(dict(counts))

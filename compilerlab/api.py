@@ -134,14 +134,11 @@ def run(
     4
     """
     from compilerlab.runtime import Run
-    from compilerlab.runtime.worlds import ClosedWorld
 
-    if world is None and isinstance(code, Module):
-        world = ClosedWorld()
     function = one_function(code["main"] if isinstance(code, Module) else code)
     for needed in reachable_from(function):
         verify(needed)
-    return Run(function, arguments, world, max_steps)
+    return Run(function, arguments, world, max_steps, is_whole_program=isinstance(code, Module))
 
 
 def check(

@@ -66,11 +66,19 @@ def test_a_command_still_has_its_flags(line, capsys):
     assert set(flags) <= set(capsys.readouterr().out.replace(",", " ").split())
 
 
-@pytest.mark.parametrize("release", sorted(STORED.iterdir()), ids=lambda path: path.name)
-def test_stored_files_still_open(release):
-    for name in ("program.mini", "program.ir"):
-        run = cl.run(cl.load(release / name))
-        assert (run.output, list(run.faults)) == ((release / "program.out").read_text(encoding="utf-8"), [])
-    exercise = Exercise(release / "exits.py")
-    marked = batch.grade("lab.ipynb", Submission(release / "lab.ipynb"), [exercise], seconds=30)
+def stored(*patterns):
+    paths = sorted(path for pattern in patterns for path in STORED.glob(f"*/{pattern}"))
+    return pytest.mark.parametrize("path", paths, ids=lambda path: str(path.relative_to(STORED)))
+
+
+@stored("*.mini", "*.ir")
+def test_a_stored_program_still_runs(path):
+    run = cl.run(cl.load(path))
+    assert (run.output, list(run.faults)) == (path.with_suffix(".out").read_text(encoding="utf-8"), [])
+
+
+@stored("lab.ipynb")
+def test_a_stored_submission_is_still_marked(path):
+    exercise = Exercise(path.with_name("exits.py"))
+    marked = batch.grade("lab.ipynb", Submission(path), [exercise], seconds=30)
     assert (marked.student_id, marked.total) == ("s1", exercise.points)

@@ -137,7 +137,7 @@ class SharedMemory:
 
     def _in_the_way(self, access: Access) -> Iterator[tuple[Access, Any]]:
         """The entries that may share a byte with an access, newest first, each with its `distance` to it."""
-        self.side.machine.spend(len(self.log) // 8)
+        self.side.machine.spend(len(self.log))
         for entry in reversed(self.log):
             distance = self.distance(entry, access)
             if distance is None or (isinstance(distance, int) and not -access.size < distance < entry.size):

@@ -97,13 +97,11 @@ def _opt(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from compilerlab.runtime import Run
-    from compilerlab.runtime.worlds import ClosedWorld
 
     passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
     function = api.one_function(module[arguments.function or "main"])
     run_passes(module, passes, lambda _: Narrator())
-    world = None if arguments.function else ClosedWorld()
-    run = Run(function, world=world, max_steps=arguments.max_steps, on_print=write)
+    run = Run(function, max_steps=arguments.max_steps, on_print=write, is_whole_program=not arguments.function)
     sys.stdout.flush()
     sys.stderr.write(run.errors)
     report = [f"{count:10} {name}" for name, count in run.counts.items()] if arguments.stats else []

@@ -57,9 +57,13 @@ class Value:
         self.users[user] = self.users.get(user, 0) + 1
 
     def remove_user(self, user: Value) -> None:
-        self.users[user] -= 1
-        if not self.users[user]:
+        count = self.users.get(user, 0)
+        if count > 1:
+            self.users[user] = count - 1
+        elif count:
             del self.users[user]
+        else:
+            raise assigned_directly(user)
 
     def replace_uses(self, replacement: Value) -> None:
         """Make every instruction that uses this value use `replacement`."""
@@ -232,6 +236,14 @@ class Global(Value):
 def definition(value: Value) -> Value:
     """The instruction that gives one of several results. Any other value is its own definition."""
     return value.instruction if isinstance(value, Result) else value
+
+
+def assigned_directly(instruction: Value) -> Error:
+    name = f" of {instruction.spelling}" if instruction.name else ""
+    return Error(
+        f"the operands{name} were assigned directly, so their values do not know of this use; "
+        "write `instruction.update(operands=[...])`"
+    )
 
 
 def require_values(values: Iterable[object], taker: str) -> None:

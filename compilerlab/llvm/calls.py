@@ -7,7 +7,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Bundle, Instruction
 from compilerlab.ir.names import read_name, unquote
 from compilerlab.ir.types import PTR, Parameter, Pointer, Signature, Type
-from compilerlab.ir.values import Value
+from compilerlab.ir.values import Constant, Value
 from compilerlab.llvm import intrinsics
 from compilerlab.llvm.attributes import Found
 from compilerlab.llvm.context import Context
@@ -16,6 +16,8 @@ from compilerlab.llvm.spellings import ATTACHED_CALL, TAIL_KINDS, flags
 from compilerlab.llvm.types import METADATA
 
 OPCODES = {"call": op.CALL, "invoke": op.INVOKE, "callbr": op.ASM_BR}
+# On Arm, Clang puts assembly code that does nothing after a call, for the runtime to recognize.
+_HANDSHAKE_MARKER = "marker for objc_retainAutoreleaseReturnValue"
 
 
 class _Argument(NamedTuple):
@@ -49,6 +51,8 @@ def read(cx: Context) -> Instruction:
     attrs["llvm"] = tokens.template(start)
     if "nounwind" in own:
         attrs["llvm.nounwind"] = True  # The template says so already.
+    if _HANDSHAKE_MARKER in callee.name and isinstance(callee, Constant):
+        attrs["marker"] = True
     operands, signature = (callee, *(argument.value for argument in arguments)), _signature(stated, arguments)
     if isinstance(callee, Function) and callee.type != signature:
         attrs["recast"] = True

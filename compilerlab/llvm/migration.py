@@ -81,16 +81,18 @@ class _Migration(Cloner):
         return super().remap_value(value)
 
     def post_process(self, original: Instruction, clone: Instruction) -> None:
+        if "metadata" in clone.attrs:
+            clone.set(**self._start_on(str(clone.attrs["metadata"])).metadata.attachments())
         is_a_note = clone.opcode is op.DEBUG or any(value.type == METADATA for value in clone.operands)
         if "llvm" not in clone.attrs or is_a_note or "runtime" in clone.opcode.traits:
             return
         spelled = [write_constant(value) if is_constant(value) else "poison" for value in clone.operands]
-        cx = self._start_on(fill(str(clone.attrs["llvm"]), spelled, clone) + str(clone.attrs.get("metadata", "")))
+        cx = self._start_on(fill(str(clone.attrs["llvm"]), spelled, clone))
         again = calls.read(cx) if clone.opcode in op.CALLS else instructions.read(cx)
         clone.update(
             opcode=again.opcode if clone.opcode is op.OTHER else clone.opcode,
             operands=clone.operands[: len(again.operands)],
-            attrs=_updated(clone.attrs, {**again.attrs, **cx.metadata.attachments()}),
+            attrs=_updated(clone.attrs, again.attrs),
         )
 
 
@@ -99,7 +101,7 @@ def _without_body(value: Global) -> str:
         return f"{value.spelling} = {value.attrs.get('llvm', 'external global i8')}"
     if "llvm" not in value.attrs:
         return f"declare void {value.spelling}()"
-    parameters = ["" for _ in value.parameters] if value.blocks else []
+    parameters = [f"%p{number}" for number in range(len(value.parameters))] if value.blocks else []
     header = fill(str(value.attrs["llvm"]), [value.spelling, *parameters], value)
     return f"define {header} {{ unreachable }}" if value.blocks else f"declare {header}"
 

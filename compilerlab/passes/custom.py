@@ -13,6 +13,7 @@ from compilerlab.errors import Error
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.journal import Edit, Journal, Placed
+from compilerlab.ir.values import Literal, Value, assigned_directly
 from compilerlab.tracing import Narrator, Sentence
 
 
@@ -27,6 +28,11 @@ def run_custom(callback: Callable[..., object], name: str, function: Function, n
     result = callback(function, narrator) if narrates else callback(function)
     if isinstance(result, Function) and result is not function:
         raise Error(f"`{name}` returned another function; a pass must edit the one that it is given")
+    for instruction in function.instructions():
+        if not _is_known_to_its_operands(instruction):
+            raise Error(
+                f"`{name}` broke {function.spelling}: {assigned_directly(instruction).message}", instruction.location
+            )
     _blame(name, function, journal, start)
     if narrator.listening and not narrates:
         for position in range(start, len(journal.edits)):
@@ -36,6 +42,12 @@ def run_custom(callback: Callable[..., object], name: str, function: Function, n
                 narrator.decide(item, _fate(edit), Sentence("`{}` {}.", name, sentence))
     if not was_recording:
         function.journal = None
+
+
+def _is_known_to_its_operands(instruction: Instruction) -> bool:
+    if not isinstance(instruction.operands, tuple) or not all(isinstance(v, Value) for v in instruction.operands):
+        return False
+    return all(isinstance(value, Literal) or instruction in value.users for value in instruction.operands)
 
 
 def _fate(edit: Placed) -> str:

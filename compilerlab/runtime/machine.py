@@ -9,12 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import cache
 from typing import Any, NamedTuple
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
-from compilerlab.ir.arithmetic import operation_of
+from compilerlab.ir.arithmetic import Operation, operation_of
 from compilerlab.ir.functions import Function, Module
 from compilerlab.ir.instructions import Instruction
 from compilerlab.limits import MAX_STEPS
@@ -68,6 +67,14 @@ def _unknown(machine: "Machine", instruction: Instruction, *operands: Any) -> An
     return machine.surroundings.compute(machine, instruction, operands)
 
 
+class _Operations(dict[Instruction, Operation | None]):
+    """What each instruction computes, worked out the first time that it runs."""
+
+    def __missing__(self, instruction: Instruction) -> Operation | None:
+        operation = self[instruction] = operation_of(instruction)
+        return operation
+
+
 class Task(NamedTuple):
     """Work that an instruction left, to be done once all that is above it on the stack has finished."""
 
@@ -83,7 +90,7 @@ class Machine:
         self.heap: Heap = Heap()
         self.memory: Memory = Memory(self)
         self.addresses = AddressSpace()
-        self.operation_of = cache(operation_of)
+        self.operations = _Operations()
         self._callbacks = 0
         self.stack: list[Frame | Task] = []
         self.pools: tuple[list[Any], ...] = ([],)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -22,7 +23,7 @@ from compilerlab.runtime.library.process import Exit, Process
 from compilerlab.runtime.machine import Machine
 from compilerlab.runtime.values import Ref, Undefined, printed, show
 from compilerlab.runtime.watching import MAX_WATCHED_STEPS, Watcher, last_words
-from compilerlab.runtime.worlds import World
+from compilerlab.runtime.worlds import ClosedWorld, World
 from compilerlab.tracing import Graph, Sentence, Trace
 
 _MOST_LEAKS = 10
@@ -47,13 +48,16 @@ class Run:
         max_steps: int = MAX_STEPS,
         on_print: Callable[[str], object] = lambda text: None,
         watch: Callable[[Machine], Watcher] | None = None,
+        *,
+        is_whole_program: bool = False,
     ) -> None:
         if arguments is not None and len(arguments) != len(function.parameters):
             raise Error(
                 f"{function.spelling} takes {counted(len(function.parameters), 'argument')}, not {len(arguments)}"
             )
         self.function, self._arguments, self._max_steps = function, arguments, max_steps
-        self._world, world = deepcopy(world), deepcopy(world) or World()
+        self._world, self._is_whole_program = deepcopy(world), is_whole_program
+        world = deepcopy(world) or (ClosedWorld() if is_whole_program else World())
         self._streams = {"stdout": bytearray(), "stderr": bytearray()}
         self._on_print = on_print
         machine = Machine(function.module, world, max_steps)
@@ -147,7 +151,8 @@ class Run:
         trace.begin(function.spelling)
         empty = Graph("The heap", (), ())
         trace.say(Sentence("{:v} is about to run. The heap is drawn beside it.", function), graph=lambda: empty)
-        again = Run(function, self._arguments, self._world, limit, watch=lambda machine: Watcher(machine, trace))
+        watch = partial(Watcher, trace=trace)
+        again = Run(function, self._arguments, self._world, limit, watch=watch, is_whole_program=self._is_whole_program)
         assert again._watcher
         again._watcher.conclude(again.faults, is_cut=again.steps < self.steps)
         return again._watcher

@@ -25,10 +25,10 @@ _SIGNS = {"add": "+", "sub": "-", "mul": "×", "div": "/", "rem": "%", "shl": "<
 @runs(op.ADD, op.SUB, op.MUL, op.DIV, op.REM, op.UDIV, op.UREM, op.SHL, op.LSHR, op.ASHR, op.AND, op.OR, op.XOR)
 @runs(op.FADD, op.FSUB, op.FMUL, op.FDIV, op.FREM, op.FNEG, op.FCMP)
 def calculate(m: Machine, i: Instruction, *operands: Any) -> Any:
-    operation, kinds = m.operation_of(i), set(map(type, operands))
-    if operation is None or not kinds <= _NUMBERS:
-        return m.surroundings.compute(m, i, operands)
-    if not kinds <= _PLAIN:
+    operation = m.operations[i]
+    if operation is None or not _PLAIN.issuperset(map(type, operands)):
+        if operation is None or not _NUMBERS.issuperset(map(type, operands)):
+            return m.surroundings.compute(m, i, operands)
         _check_unknown(m, operation, operands)
         return apply(operation, *operands)
     value, gives_poison, fails = evaluate(operation, operands)
@@ -88,9 +88,8 @@ def _why_poison(operation: Operation, operands: tuple[Any, ...]) -> str:
 @runs(op.CMP)
 def _compare(m: Machine, i: Instruction, a: Any, b: Any) -> Any:
     if type(a) not in _POINTERS or type(b) not in _POINTERS:
-        undefined = [value for value in (a, b) if isinstance(value, Undefined)]
-        if undefined and m.operation_of(i) is None:
-            return undefined[0].spread()
+        if m.operations[i] is None and Undefined in (type(a), type(b)):
+            return (a if isinstance(a, Undefined) else b).spread()
         return calculate(m, i, a, b)
     variant = i.variant
     x, y = (value if isinstance(value, Address) else Address(value or NOWHERE) for value in (a, b))

@@ -56,6 +56,9 @@ def _call(m: Machine, i: Instruction, callee: Any, *given: Any) -> Any:
             _check_types(i, function)
         m.enter(function, arguments, i).slots = tuple(copies)
         return None
+    if "marker" in i.attrs:
+        m.give(i, None)
+        return None
     if isinstance(callee, Marker):
         raise Unsupported("inline assembly" if callee.name.startswith("`asm") else f"a call of {callee}", i)
     if not function and not m.surroundings.may_be_code(m, m.defined(callee, "the function")):
@@ -158,7 +161,8 @@ def _branch(m: Machine, i: Instruction, *pad: Any) -> None:
 
 @runs(op.COND_BR)
 def _cond_br(m: Machine, i: Instruction, condition: Any) -> None:
-    m.take_edge(i, 0 if m.holds(m.defined(condition)) else 1)
+    holds = condition if isinstance(condition, int) else m.holds(m.defined(condition))
+    m.take_edge(i, 0 if holds else 1)
 
 
 @runs(op.SWITCH)
