@@ -124,7 +124,9 @@ def _missed_definition(value: Argument | Instruction, user: Instruction) -> Prob
     unwinds = _exists_on_first_edge_only(value)
 
     def ways_around(block: Block) -> list[Block]:
-        return block.successors if block is not home else block.successors[1:] if unwinds else []
+        if block is not home:
+            return block.successors
+        return block.successors[1:] if unwinds else []
 
     path = shortest_path(home.function.entry, user.block, ways_around)
     names = [str(block) for block in path]

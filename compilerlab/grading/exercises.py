@@ -43,17 +43,17 @@ class Result:
         lines = [f"{'✗' if self.failure else '✓'} {self.passed} of {self.total} visible cases pass."]
         if self.failure:
             lines += [f"The smallest that fails: {self.case}", self.failure.message]
-            lines += [f"Expected: {self.failure.expected}", f"Actual: {self.failure.actual}"] * bool(
-                self.failure.expected
-            )
+            if self.failure.expected:
+                lines += [f"Expected: {self.failure.expected}", f"Actual: {self.failure.actual}"]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         page = f"<p><b>{escape(repr(self).splitlines()[0])}</b></p>"
         if self.failure:
             page += f"<p>The smallest that fails:</p>{case_html(self.case)}<p>{prose(self.failure.message)}</p>"
-            values = f"Expected: {self.failure.expected}\nActual:   {self.failure.actual}"
-            page += f"<pre>{escape(values)}</pre>" * bool(self.failure.expected)
+            if self.failure.expected:
+                values = f"Expected: {self.failure.expected}\nActual:   {self.failure.actual}"
+                page += f"<pre>{escape(values)}</pre>"
         return page
 
 

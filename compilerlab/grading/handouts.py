@@ -41,8 +41,11 @@ def lab_notebook(lesson: int, exercises: list[Exercise]) -> str:
     ]
     for exercise in exercises:
         size = f"*{counted(exercise.points, 'point')}, about {exercise.parts['MINUTES']} minutes.*"
-        this = f'cl.exercise("{exercise.name}"{", student_id" * exercise.is_personal})'
-        cells += [text(f"## {exercise.title}\n\n{size}\n{exercise.statement}"), *[code(this)] * exercise.is_personal]
+        cells.append(text(f"## {exercise.title}\n\n{size}\n{exercise.statement}"))
+        this = f'cl.exercise("{exercise.name}")'
+        if exercise.is_personal:
+            this = f'cl.exercise("{exercise.name}", student_id)'
+            cells.append(code(this))
         cells += [code(exercise.parts["STARTER"].strip()), code(f"{this}.check({exercise.name})")]
     cells += [text(_FAREWELL), code("cl.download_button()")]
     for number, cell in enumerate(cells):

@@ -98,7 +98,7 @@ def _cells(path: Path) -> list[str]:
 def _without_cell_magic(cell: str) -> str:
     if not (magic := _OUR_MAGIC.match(cell)):
         return re.sub(r"\A\s*%%.*", "", cell)
-    options = ", 'shared'" * ("shared" in magic[3])
+    options = ", 'shared'" if "shared" in magic[3] else ""
     return f"{magic[2]} = cl.{_READERS[magic[1]]}({cell[magic.end() :]!r}{options})"
 
 

@@ -205,7 +205,8 @@ class _Checker(ExpressionChecker):
         if not allowed.get(keyword, True):
             if context.is_deferred:
                 raise Error(f"`{keyword}` cannot leave a `defer`, whose body must run to its end", leave.location)
-            raise Error(f"`{keyword}` must be inside a loop{' or a `switch`' * (keyword == 'break')}", leave.location)
+            place = "a loop or a `switch`" if keyword == "break" else "a loop"
+            raise Error(f"`{keyword}` must be inside {place}", leave.location)
         if keyword == "throw" and leave.value:
             self.check_handled("this error", leave)
             self.expect(leave.value, INT, "an error")

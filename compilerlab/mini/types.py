@@ -53,7 +53,8 @@ class FunctionType:
 
     def __str__(self) -> str:
         listed = ", ".join(f"{mode} {type}".lstrip() for type, mode in self.parameters)
-        return f"({listed}){' throws' * self.throws} -> {self.result}"
+        throws = " throws" if self.throws else ""
+        return f"({listed}){throws} -> {self.result}"
 
 
 Type = Builtin | TypeParameter | ClassType | ArrayType | FunctionType

@@ -133,8 +133,9 @@ def cause_sentence(cause: Event) -> Sentence:
             return Sentence(template, GOING[direction], cite_all(sequence.calls), cite(call))
         case events.Started(direction, _, call, displaced=displaced):
             template = (
-                "Going {}, the walk lost sight of {} when it met {}: it follows one {} of a pointer at a time. "
-                "LLVM comes back for an outer pair only in some cases, and only after deleting an inner one."
+                "Going {}, the walk lost sight of {} when it met an inner one, {}: it follows one {} of a "
+                "pointer at a time. LLVM comes back for an outer pair only in some cases, and only after "
+                "deleting an inner one."
             )
             return Sentence(template, GOING[direction], cite_all(displaced), cite(call), CARRIED[direction])
         case events.Held(_, retain_rv):
