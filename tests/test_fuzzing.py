@@ -1,4 +1,4 @@
-"""Damaged programs. Whatever is done with one, the only outcomes are a result or our own error."""
+"""Damaged programs. Whatever is done with one, the only outcomes are a right result or our own error."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import compilerlab as cl
 from compilerlab.analysis.verifier import problems
 from compilerlab.checker import search
+from compilerlab.checker.reports import explore
 from compilerlab.draw.cfg import cfg
 from compilerlab.ir.opcodes import APPLICATIONS, CALL, OPCODES, PARTIAL_APPLY
 from compilerlab.llvm.writer import write_module
@@ -22,9 +23,26 @@ SAMPLES = [
     *((".ll", path.read_text(encoding="utf-8")) for path in (PLAYLIST, PROGRAMS / "syntax.ll")),
     (".ir", str(cl.load(TOUR, "shared"))),
     (".ir", str(cl.load(LESSONS / "late_retain.ll"))),
+    (".ll", (PROGRAMS / "clang" / "clang23.ll").read_text(encoding="utf-8")),
+    (".ir", str(cl.load(PROGRAMS / "clang" / "clang15.ll"))),
 ]
 ODDITIES = ["", "0", "-1", "9" * 30, "²", "é", "\0", "\udc80", '"', "\\", "(", "}", "\n", "null", "undef", "void"]
-TYPES = ["i1", "i64", "ptr", "ptr", "C", "*ptr", "*i64", "box<C>", "unowned<C>", "enum.E<void, C>", "tuple<i64, C>"]
+TYPES = [
+    "i1",
+    "i64",
+    "i8",
+    "f64",
+    '"pair"<16>',
+    "ptr",
+    "ptr",
+    "C",
+    "*ptr",
+    "*i64",
+    "box<C>",
+    "unowned<C>",
+    "enum.E<void, C>",
+    "tuple<i64, C>",
+]
 PROGRAM = """global @g
 declare @use(ptr)
 func @two(%a: owned ptr, %b: in *ptr) -> ptr {{ ret %a }}
@@ -48,7 +66,7 @@ ret
 def small_budget():
     """Damage makes endless loops, and each would take the checker's whole budget."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "MAX_WORK", 50_000)
+        patch.setattr(search, "MAX_WORK", 20_000)
         yield
 
 
@@ -72,11 +90,11 @@ def kind(piece):
 
 def nonsense(rng):
     """A program that verifies but means nothing: random instructions, mostly such as run without a fault."""
-    values = ["null", "undef", "0", "1", "3", "true", "@g", "@use", "@two", "@peek", "@any", '"text"']
+    values = ["null", "undef", "0", "1", "3", "true", "1.5", "@g", "@use", "@two", "@peek", "@any", '"text"']
     lines, made = [], []
     while len(lines) < 10:
         opcode = rng.choice([row for row in OPCODES.values() if row.edges is None] + [CALL, PARTIAL_APPLY] * 20)
-        variant = "".join(f".{rng.choice('012') if name == '*' else name}" for name in opcode.variants[:1])
+        variant = f".{rng.choice(opcode.variants).replace('*', rng.choice('012'))}" if opcode.variants else ""
         count = (
             rng.choice([2, 2, 3])
             if opcode in APPLICATIONS
@@ -108,14 +126,18 @@ def put_to_use(suffix, text, rng):
     assert str(cl.parse(str(module))) == str(module)
     with suppress(cl.Error):
         write_module(module)
-    better = cl.optimize(module, rng.sample(PASSES, 5))
+    passes = rng.sample(PASSES, 5)
+    better = cl.optimize(module, passes)
     assert [problem for function in better for problem in problems(function)] == []
     for function in module:
         with suppress(cl.Error):
             repr(cl.run(function, max_steps=3000))
     for function in rng.sample(list(module), min(len(list(module)), 3)):
         cfg(function)
-        repr(cl.check(function, better, trips=1))
+        report = cl.check(function, better, trips=1)
+        # LLVM's own optimizer, which `arc` follows, has faults. No other pass may have one.
+        assert "arc" in passes or not report.counterexample, (passes, report, str(module))
+        assert not explore(function, function, trips=1).counterexample, str(function)
 
 
 @pytest.mark.parametrize("suffix", READERS)

@@ -63,7 +63,7 @@ class Counterexample:
         trace.verdicts = {
             i: kept for i, given in trace.verdicts.items() if (kept := [v for v in given if v.step < steps])
         }
-        ending = Sentence("{}: {}. The original has no fault on this run.", self.kind.capitalize(), finding.message)
+        ending = Sentence("{}: {}. The original is defined on this run.", self.kind.capitalize(), finding.message)
         watchers[new].point_at(finding.subject)
         watchers[new].begin("The fault")
         watchers[new].say(ending, finding.at)

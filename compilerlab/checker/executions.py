@@ -192,6 +192,8 @@ class Execution:
 
     def _compare(self) -> None:
         lifetimes = self.lifetimes
+        for side in self.sides:
+            side.references.inherit_overwritten()
         if len(self.sides) == 2 and (finding := lifetimes.compare_deaths(*self.sides)):
             self._fail(finding)
         if len(self.sides) == 2 and not lifetimes.has_diverged and (finding := find_difference(*self.sides)):

@@ -58,8 +58,11 @@ def compare_balances(before: Side, after: Side, *, has_diverged: bool) -> Findin
     origins, at = before.outside.origins, after.machine.at
     excess: Counter[Hashable] = Counter()
     examples: dict[Hashable, Ref] = {}
-    for side, sign in ((before, -1), (after, 1)):
-        for ref, count in final_balance(side).items():
+    old_balance, new_balance = final_balance(before), final_balance(after)
+    if any(ref not in origins and ref.kind != "object" and ref != before.machine.result for ref in +old_balance):
+        return None  # The original leaks a closure or a box. A pass may take that apart, so that its contents leak.
+    for balance, sign in ((old_balance, -1), (new_balance, 1)):
+        for ref, count in balance.items():
             # A pass may remove allocations, so the two versions need not number their own objects alike.
             key: Hashable = ref if ref in origins else ref.label
             if count:

@@ -245,6 +245,9 @@ class SharedMemory:
             for entry, distance in self._in_the_way(access)
             if isinstance(distance, int) and inside(-distance, access.size, entry.size)
         ]
+        if not hidden and self.is_the_worlds(access.base):
+            where = self.contents, self.side.objects.identity(access.base), access.offset
+            self.side.references.overwritten += ((where, self.pointer_version),)
         self.log = (*(entry for entry in self.log if not any(entry is other for other in hidden)), access)
 
     def written(self) -> list[Access]:

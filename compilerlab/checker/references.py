@@ -8,7 +8,7 @@ drain, or in some way that the function knows nothing of, which is called `lent`
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -60,6 +60,7 @@ class References:
         self.deaths: list[Death] = []
         self.precisely_released: list[Ref] = []
         self.found_dead: list[Ref] = []  # By a weak load.
+        self.overwritten: tuple[Hashable, ...] = ()  # The world's places that were stored to without being read.
         self.clock = 0
 
     def copy(self, side: Side) -> References:
@@ -89,6 +90,13 @@ class References:
             heap.add(ref, lent + given + in_memory)
             if lent:
                 self.lent[ref] = self.lent.get(ref, 0) + lent
+
+    def inherit_overwritten(self) -> None:
+        """To store over a reference is to take it over. If the other version read the place, we know which it was."""
+        for place in self.overwritten:
+            value = self.side.outside.memo.get(place)
+            if is_counted(value) and value not in self.side.machine.heap.deaths:
+                self.receive(value, in_memory=True)
 
     def _adopt(self, ref: Ref) -> None:
         machine, type = self.side.machine, self.side.outside.types[ref]

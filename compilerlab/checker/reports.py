@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from compilerlab.analysis.calls import reachable_from
+from compilerlab.checker.blind_spots import blind_spot
 from compilerlab.checker.counterexamples import Counterexample
 from compilerlab.checker.globals import Globals, mentioned
 from compilerlab.checker.policy import Policy
-from compilerlab.checker.promises import unchecked_promise
 from compilerlab.checker.search import Search
 from compilerlab.errors import Error, counted
 from compilerlab.ir.functions import Function, Module
@@ -99,10 +99,8 @@ def explore(before: Function, after: Function, trips: int = TRIPS, aliases: int 
     if witness:
         counterexample = Counterexample(before, after, witness)
         return Outcome("counterexample", counterexample.kind, counterexample)
-    if search.doubt:
-        return Outcome("undecided", search.doubt)
-    if promise := unchecked_promise(before, after):
-        return Outcome("undecided", f"{promise}, which the checker cannot hold it to")
+    if doubt := search.doubt or blind_spot(before, after):
+        return Outcome("undecided", doubt)
     if not search.finished:
         cause = f" ({search.failure})" if search.failure else ""
         return Outcome("undecided", f"the original never finishes safely within the bounds{cause}")

@@ -87,6 +87,8 @@ class Side(Surroundings):
         if self.objects.is_outside(address.base):
             self.references.clock += 1
             if value is not EMPTY and machine.at:
+                if address not in self.fields_written and machine.heap.peek(address) is EMPTY:
+                    self.references.overwritten += ((address, self.memory.pointer_version),)
                 self.fields_written[address] = _type_accessed_by(machine.at)
 
     def unwritten(self, machine: Machine, address: Address) -> Any:

@@ -49,8 +49,9 @@ def operation_of(instruction: Instruction) -> Operation | None:
     elif instruction.variant:
         name += f".{instruction.variant}"
     types = [value.type for value in (instruction, *instruction.arguments)]
-    widths = [type.bits for type in types if isinstance(type, (Integer, Float))]
-    if len(widths) < max(len(types), 2) or not (name in DEFINITIONS or name in floats.DEFINITIONS):
+    takes_floats = name in floats.DEFINITIONS
+    widths = [type.bits for type in types if isinstance(type, Integer) or (takes_floats and isinstance(type, Float))]
+    if len(widths) < max(len(types), 2) or not (takes_floats or name in DEFINITIONS):
         return None
     return Operation(name, widths[1], widths[0], _FLAGS.intersection(instruction.attrs))
 

@@ -61,6 +61,11 @@ CASES = {
         f"{WEAK}; call @clobber(); -%v = load_weak %w; +%v: ptr = cast %x; call @use(%v)",
         "use after free",
     ),
+    "an old value that is read for nothing": ("-%v = load @g; retain %x; store %x, @g", "ok"),
+    "an old value that is never released": (
+        "-%v = load @g; retain %x; store %x, @g; -release %v [imprecise]",
+        "leak",
+    ),
     "another argument": ("-call @use(%x); +call @use(%y)", "other calls"),
     "another store": ("-store 1, @g; +store 2, @g", "other result"),
     "when they are the same": ("%s = cmp.eq %x, %y; cond_br %s -> a, b; a:; -print 1; br b; b:", "other calls"),

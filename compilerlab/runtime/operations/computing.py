@@ -5,7 +5,7 @@ from typing import Any
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
-from compilerlab.ir.arithmetic import Operation, bits_of, evaluate
+from compilerlab.ir.arithmetic import DEFINITIONS, Operation, bits_of, evaluate
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.integers import unsigned
 from compilerlab.runtime.faults import Fault, Trap
@@ -15,8 +15,7 @@ from compilerlab.runtime.surroundings import Request
 from compilerlab.runtime.terms import BITS_OF, FAILS, Term, is_poison, may_be_poison, term
 from compilerlab.runtime.values import NOWHERE, POISON, Address, Piece, Ref, Undefined
 
-_PLAIN = {int, float}
-_NUMBERS = {int, float, Term, Undefined}
+_INTEGERS, _PLAIN = {int}, {int, float}
 _POINTERS = {Ref, Address, type(None)}
 _DIVISIONS = ("div", "rem", "udiv", "urem")
 _SIGNS = {"add": "+", "sub": "-", "mul": "×", "div": "/", "rem": "%", "shl": "<<", "lshr": ">>", "ashr": ">>"}
@@ -26,8 +25,9 @@ _SIGNS = {"add": "+", "sub": "-", "mul": "×", "div": "/", "rem": "%", "shl": "<
 @runs(op.FADD, op.FSUB, op.FMUL, op.FDIV, op.FREM, op.FNEG, op.FCMP)
 def calculate(m: Machine, i: Instruction, *operands: Any) -> Any:
     operation = m.operations[i]
-    if operation is None or not _PLAIN.issuperset(map(type, operands)):
-        if operation is None or not _NUMBERS.issuperset(map(type, operands)):
+    plain = _INTEGERS if operation and operation.name in DEFINITIONS else _PLAIN
+    if operation is None or not plain.issuperset(map(type, operands)):
+        if operation is None or not all(type(value) in (*plain, Term, Undefined) for value in operands):
             return m.surroundings.compute(m, i, operands)
         _check_unknown(m, operation, operands)
         return apply(operation, *operands)
