@@ -159,6 +159,7 @@ class References:
         self.clock = 0
         self._put_in_pool()
         for ref in kept:
+            heap.touch(ref, "released")  # If it has died all the same, its count had been used up.
             heap.add(ref, -1)
 
     def _put_in_pool(self) -> None:

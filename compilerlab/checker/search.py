@@ -48,7 +48,8 @@ class Search:
     def __init__(self, before: Function, after: Function, trips: int = TRIPS, aliases: int | None = None) -> None:
         self.before, self.after, code = before, after, Code(before, after)
         self.reached = Policy(code, trips, 0, starts_afresh=code.is_whole_program)
-        self.aliases = (2 if code.compares_objects else 1) if aliases is None else aliases
+        usual = 2 if code.compares_objects else 1
+        self.aliases = usual if aliases is None else aliases
         self.work = self.finished = self._replays = 0
         self.doubt, self.failure = "", ""
         self._must_be_wide = aliases is not None

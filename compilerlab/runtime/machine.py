@@ -372,4 +372,5 @@ class Machine:
             self.later(Machine.release, [self.pools[-1].pop()])
         elif len(self.pools) > max(depth, 1):
             self.pools = self.pools[:-1]
-            self.later(Machine.drain, [depth] * (len(self.pools) > depth))
+            if len(self.pools) > depth:
+                self.later(Machine.drain, [depth])
