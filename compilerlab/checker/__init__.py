@@ -3,6 +3,7 @@
 It is the interpreter plus a source of choices. Both versions run against one hostile but lawful world, with numbers
 from outside left as unknowns. In reading order:
 
+policy.py       How the world behaves in one search, and the terms that the rest uses.
 executions.py   One execution: the two versions run in step, from one outside call to the next.
 outside.py      The world that both meet, and the choices that it makes.
 sides.py        One version's end of that. Its main parts are `references.py`, `memory.py` and `calls.py`.

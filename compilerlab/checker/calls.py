@@ -79,7 +79,7 @@ def reaches_shared_memory(side: Side, request: Request, places: frozenset[str]) 
     bases = [base for base in map(base_of, request.arguments) if base and not side.objects.never_changes(base)]
     if all(base in side.memory.separate for base in bases):
         return False
-    if not side.outside.policy.code.counts:
+    if not side.outside.policy.code.counts_references:
         side.outside.inexact = f"it is not known how far {show(request.callee)} reaches through its arguments"
     return True
 

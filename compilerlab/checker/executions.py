@@ -79,7 +79,7 @@ class Execution:
             for side in printing:
                 self._give(side, None)
         self.outside.memo, self.outside.round = {}, self.outside.round + 1
-        if self.is_over and self.outside.policy.code.counts and not any(side.ending for side in self.sides):
+        if self.is_over and self.outside.policy.code.counts_references and not any(side.ending for side in self.sides):
             self._each(lambda side: side.machine.heap.touch(side.machine.result, "returned"))
             self._settle()
 
@@ -177,7 +177,10 @@ class Execution:
         outcomes = ["never returns" if calls.never_returns(call) else "returns"]
         if any(map(_may_unwind, callers)):
             outcomes.append("throws")
-        outcome, source = outside.choose(("outcome", name), outcomes), events.Call(name, outside.count(f"call {name}"))
+        outcome, source = (
+            outside.choose(("outcome", name), outcomes),
+            events.Call(name, outside.next_ordinal(f"call {name}")),
+        )
         type = call.type if outcome == "returns" else ir.VOID
         if outcome == "throws" and _throws(call):
             type = ir.INT
@@ -206,7 +209,8 @@ class Execution:
     def _settle(self) -> None:
         """Compare what each version still owns at the end."""
         balance = final_balance(self.sides[0])
-        self.owed, is_balanced = -balance, not +balance
+        self.owed, surplus = -balance, +balance  # Of a `Counter`, these are the negative part and the positive.
+        is_balanced = not surplus
         if self.owed or (self.has_unwound and not is_balanced):
             raise OriginalFails(None)
         has_diverged = self.lifetimes.has_diverged

@@ -11,6 +11,7 @@ from compilerlab.checker.executions import Execution
 from compilerlab.checker.logic.labels import Contents, Formula, Location
 from compilerlab.checker.logic.models import label_of
 from compilerlab.checker.sides import Side
+from compilerlab.ir.effects import writes
 from compilerlab.runtime.byte_store import ByteStore
 from compilerlab.runtime.frames import Frame
 from compilerlab.runtime.terms import Term, subterms
@@ -46,7 +47,7 @@ def fingerprint(execution: Execution) -> Hashable:
 
 def _still_matter(execution: Execution) -> set[Ref]:
     """An object that has no name left matters only if the function still owns it, or owes it."""
-    if not execution.outside.policy.code.counts:
+    if not execution.outside.policy.code.counts_references:
         return set()
     unbalanced = {ref for side in execution.sides for ref, count in side.references.balances().items() if count}
     return unbalanced | {ref for side in execution.sides for pool in side.machine.pools for ref in pool}
@@ -125,6 +126,8 @@ class _Survey:
         memory = side.memory
         found += [self._label(memory.contents), side.references.exposed_pools]
         found += [(name(entry.address), entry.size, name(entry.value), entry.how) for entry in memory.log]
+        if side.is_original and machine.request and "other" not in writes(machine.request.instruction):
+            found += [(name(access.address), access.size) for access in memory.touched]  # It outlasts this call.
         return tuple(found)
 
     def describe(self, ref: Ref) -> Hashable:

@@ -23,8 +23,9 @@ class Lifetimes:
     def compare_deaths(self, before: Side, after: Side) -> Finding | None:
         """Both have stopped. It looks at the deaths since they last did."""
         old_deaths, new_deaths = ({death.ref: death for death in side.references.deaths} for side in (before, after))
-        # A death after the last call is not yet early: it may have come at the very same release.
-        early = self.early | {ref for ref, death in new_deaths.items() if _is_by_the_call(death)}
+        # With `call; release`, a death during the call comes before the original's release for certain. A death after
+        # the call may be at that very release, so it joins `self.early` below, and counts only from the next call on.
+        surely_dead = self.early | {ref for ref, death in new_deaths.items() if _is_by_the_call(death)}
         for ref in old_deaths | new_deaths:
             old, new = old_deaths.get(ref), new_deaths.get(ref)
             if old and new and old.clock == new.clock:
@@ -35,7 +36,7 @@ class Lifetimes:
                     self.early |= {ref}
             # Only a precise release promises a time, and only the original's promises count.
             self.is_excused |= not (old and old.is_precise)
-        too_soon = [ref for ref in before.references.precisely_released if ref in early]
+        too_soon = [ref for ref in before.references.precisely_released if ref in surely_dead]
         if self.has_diverged or not too_soon:
             return None
         message = f"{too_soon[0]} dies early: the original keeps it alive until a precise release"

@@ -229,7 +229,7 @@ class SharedMemory:
         value = outside.once((where, self.pointer_version), make_up)
         if is_counted(value) and value in machine.heap.deaths:
             raise Abandoned  # If memory had held that object, it could not have died.
-        if not outside.model and not outside.policy.code.counts:
+        if not outside.model and not outside.policy.code.counts_references:
             outside.require(compute("cmp.eq", 64, self._underneath(access), machine.memory.number_of(value)))
         if is_counted(value) and at.opcode in WEAK_READS:
             value = Uncounted("weak", value)

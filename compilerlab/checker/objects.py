@@ -73,7 +73,7 @@ class Objects:
     def may_coincide(self, a: Address, b: Address) -> bool:
         if NOWHERE in (a.base, b.base):
             return False
-        is_choice = self.side.outside.policy.code.counts and is_counted(a.base) and is_counted(b.base)
+        is_choice = self.side.outside.policy.code.counts_references and is_counted(a.base) and is_counted(b.base)
         if is_choice and a.cell == b.cell == 0:
             return False  # Two objects with counts are one only if the world has chosen so.
         return self.may_overlap(a.base, b.base) or (a.base in self.unaliased) != (b.base in self.unaliased)

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from compilerlab.checker.accesses import any_of
 from compilerlab.checker.logic.labels import Formula, Input
 from compilerlab.ir import opcodes as op
 from compilerlab.ir import types as ir
 from compilerlab.ir.effects import is_removable, promised, reads, writes
 from compilerlab.ir.instructions import Instruction
 from compilerlab.runtime.faults import Unsupported
+from compilerlab.runtime.numbers import both, compute
 from compilerlab.runtime.surroundings import Request
+from compilerlab.runtime.terms import Term
 from compilerlab.runtime.values import Marker, Piece, base_of, show
 
 if TYPE_CHECKING:
@@ -33,10 +36,11 @@ def is_unseen(request: Request) -> bool:
 def pure_result(side: Side, request: Request) -> Any:
     """A pure function gives the same answer to the same arguments, and the same memory if it reads any."""
     call, outside, name = request.instruction, side.outside, show(request.callee)
+    made = outside.lasting.get(("called", name), ())
     if side.is_original:
-        outside.lasting["called", name] = True
-    elif ("called", name) not in outside.lasting and not promised(call, "speculatable"):
-        outside.doubt = f"only the new version calls {name} there, which may be undefined for those arguments"
+        outside.lasting["called", name] = made if request.arguments in made else (*made, request.arguments)
+    elif not promised(call, "speculatable") and outside.can_happen(_differs_from_all(request.arguments, made)):
+        outside.doubt = f"only the new version calls {name} with those arguments, for which it may be undefined"
     if not call.users:
         return None
     version = None
@@ -50,6 +54,18 @@ def pure_result(side: Side, request: Request) -> Any:
             outside.inexact = f"it is not known which memory {name} reads"
         return _result(side, (name, version, seen.index(stores)), call, request.arguments)
     return _result(side, name, call, request.arguments)
+
+
+def _differs_from_all(arguments: Sequence[Any], earlier: Sequence[Sequence[Any]]) -> Any:
+    def differ(a: Any, b: Any) -> Any:
+        bits = next((value.bits for value in (a, b) if isinstance(value, Term)), None)
+        are_integers = isinstance(a, (int, Term)) and isinstance(b, (int, Term))
+        return compute("cmp.ne", bits, a, b) if bits and are_integers and a is not b else int(a != b)
+
+    is_new = 1
+    for others in earlier:
+        is_new = both(is_new, any_of(list(map(differ, arguments, others))))
+    return is_new
 
 
 def unmodelled_result(side: Side, instruction: Instruction, operands: Sequence[Any]) -> Any:

@@ -73,8 +73,8 @@ class Outside:
         decided: T = self.memo[key]
         return decided
 
-    def count(self, name: str) -> int:
-        """1 the first time that a name is counted, then 2, and so on."""
+    def next_ordinal(self, name: str) -> int:
+        """1 the first time that it is asked about a name, then 2, and so on."""
         self._times[name] = self._times.get(name, 0) + 1
         return self._times[name]
 
@@ -154,7 +154,7 @@ class Outside:
     def address_of(self, identity: Hashable, *, is_fixed: bool = False) -> Any:
         """Nothing can depend on where a global or a slot is, so those may as well be in fixed places."""
         if identity not in self.addresses:
-            fixed = _FIRST_FIXED_ADDRESS + _ROOM * self.count("a fixed address") if is_fixed else 0
+            fixed = _FIRST_FIXED_ADDRESS + _ROOM * self.next_ordinal("a fixed address") if is_fixed else 0
             self.addresses[identity] = fixed or self.unknown(Location(identity), 64)
         return self.addresses[identity]
 
@@ -182,7 +182,7 @@ class Outside:
 
     def fresh_name(self, value: Value) -> str:
         name = value.spelling if value.name else "an unnamed value"
-        times = self.count(name)
+        times = self.next_ordinal(name)
         return name if times == 1 else f"{name} ({events.ordinal(times)} time)"
 
     def _number(self, type: ir.Integer | ir.Float, name: str, source: events.Source) -> Any:
@@ -205,7 +205,7 @@ class Outside:
         is_tested = any(code.is_tested(value, self.policy.is_thorough) for value in seen_as)
         if not is_never_null and not isinstance(type, ir.Address) and is_tested:
             options.append(None)
-        if code.counts and self.allows_coincidence and "noalias" not in promises:
+        if code.counts_references and self.allows_coincidence and "noalias" not in promises:
             options += [ref for ref in self.visible if ir.fits(self.types[ref], type)]
         chosen = self.choose(name, options)
         if chosen is not None and chosen not in self.origins:

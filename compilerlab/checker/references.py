@@ -81,13 +81,14 @@ class References:
             given = outside.policy.given.get(outside.origins[ref], 0) if owned is None else int(owned)
             if ref not in heap.counts:
                 self._adopt(ref)
-                heap.add(ref, -1)
+                heap.add(ref, -1)  # A new allocation starts at one, but here every reference is counted in below.
             if isinstance(reference, Uncounted):
                 heap.unowned[ref], given, in_memory = PLENTY, 0, False
             # In a hostile world the one reference that we know of is the only one, if the object has such.
             is_alone = (given or in_memory) and outside.drops(ref, None)
             lent = PLENTY if outside.policy.is_learning else int(not is_alone)
-            heap.add(ref, lent + given + in_memory)
+            # One for each holder: the world out of sight, the function, and the memory that it was loaded from.
+            heap.add(ref, lent + given + int(in_memory))
             if lent:
                 self.lent[ref] = self.lent.get(ref, 0) + lent
 
@@ -179,15 +180,9 @@ class References:
         holdings = [holding for holding in self.in_memory() if is_counted(holding.value)]
         if cause is None and not only_arguments:
             holdings += [holding for holding in self._in_exposed_pools() if holding.value in outside.origins]
-        held = dict.fromkeys([*self.lent, *(holding.value for holding in holdings)])
-        spared = self.pinned | {ref for ref in held if ref in heap.deaths and ref in heap.counts}  # Or dying already.
-        if only_arguments:
-            spared |= held.keys() - set(arguments)
-        worlds = Counter(self.lent) + Counter(holding.value for holding in holdings)
-        needed = {ref for ref in held if side.is_original and heap.counts.get(ref) == worlds[ref]}
-        dropped = [r for r in held if r not in spared and outside.drops(r, cause, would_end_original=r in needed)]
-        if gone := [holding for holding in holdings if holding.value in dropped]:
-            self.take_over(gone)
+        dropped = self._choose_what_to_drop(holdings, cause, arguments if only_arguments else None)
+        if emptied := [holding for holding in holdings if holding.value in dropped]:
+            self.take_over(emptied)
             side.memory.pointer_version += 1
         dead = [ref for ref in dropped if self._drop(ref, cause)]
         for ref in dead:  # A callee keeps its own arguments alive until it returns.
@@ -197,6 +192,19 @@ class References:
         if cause or outside.policy.delicate:  # Otherwise all has been dropped already.
             for ref in dead:
                 self._let_go(ref)
+
+    def _choose_what_to_drop(
+        self, holdings: list[Holding], cause: Ref | None, among: Sequence[Any] | None
+    ) -> list[Ref]:
+        side, heap, dropped = self.side, self.side.machine.heap, []
+        for ref, held in (Counter(self.lent) + Counter(holding.value for holding in holdings)).items():
+            is_dying = ref in heap.deaths and ref in heap.counts
+            if ref in self.pinned or is_dying or (among is not None and ref not in among):
+                continue
+            is_last_owner = heap.counts.get(ref) == held
+            if side.outside.drops(ref, cause, would_end_original=side.is_original and is_last_owner):
+                dropped.append(ref)
+        return dropped
 
     def _drop(self, ref: Ref, cause: Ref | None) -> bool:
         """Returns whether that has killed an object of the world's."""

@@ -113,7 +113,7 @@ def _bounds(trips: int, reached: Policy) -> str:
         bounds += f", or {reached.trips} and {counted(reached.aliases, 'coincidence')} of pointers"
     else:
         bounds += " and no coincidence of pointers"
-    if reached.code.counts:
+    if reached.code.counts_references:
         bounds += ", where outside references all last or go at the first chance"
     return bounds if reached.is_thorough else f"{bounds}, except those that the original relies on"
 
@@ -127,7 +127,7 @@ def compare_modules(before: Module, after: Module, trips: int = TRIPS, aliases: 
             outcomes[function.name] = compare(function, after[function.name], trips, aliases)
         else:
             outcomes[function.name] = Outcome("undecided", "the new module does not have it")
-    for name in before.globals.keys() - {value.name for value in mentioned(list(before))} - outcomes.keys():
+    for name in sorted(before.globals.keys() - {value.name for value in mentioned(list(before))} - outcomes.keys()):
         old, new = before.globals[name], after.globals.get(name)
         is_public = "private" not in old.attrs and not isinstance(old, Function) and facts.has_initializer(old)
         if is_public and (new is None or facts.contents(old) != facts.contents(new)):

@@ -15,11 +15,12 @@ from dataclasses import replace
 from itertools import count
 
 from compilerlab.checker.choices import Choices
+from compilerlab.checker.code import Code
 from compilerlab.checker.executions import Execution, OriginalFails
 from compilerlab.checker.fingerprints import fingerprint
 from compilerlab.checker.loops import TooManyTrips
 from compilerlab.checker.outside import Abandoned
-from compilerlab.checker.policy import Code, Policy
+from compilerlab.checker.policy import Policy
 from compilerlab.checker.replays import Witness, confirm
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
@@ -58,11 +59,15 @@ class Search:
         self._original_can_fault = False
 
     def run(self) -> Witness | None:
-        """Raises `Error` if it cannot model something, or runs out of budget."""
+        """Makes the three searches in a plain world, or in a less thorough one if that takes long. Then it makes them
+        with coincidences, and last with the globals as they start, if the rewrite has changed that.
+
+        Raises `Error` if it cannot model something, or runs out of budget.
+        """
         plain, limit = self.reached, self._limit
         found, is_done = None, False
         try:
-            with self._briefly() if plain.code.counts else nullcontext():
+            with self._briefly() if plain.code.counts_references else nullcontext():
                 found, is_done = self._search(plain), True
             if not is_done:
                 self._delicate.clear()
@@ -93,10 +98,10 @@ class Search:
         return self.work + self.reached.oracle.work
 
     def _search(self, policy: Policy) -> Witness | None:
-        if policy.code.counts and not policy.aliases:
+        if policy.code.counts_references and not policy.aliases:
             policy = replace(policy, given=self._learn(policy))
             self.finished = 0
-        found = (self._look_in_hostile_world(policy) if policy.code.counts else None) or self._look(policy)
+        found = (self._look_in_hostile_world(policy) if policy.code.counts_references else None) or self._look(policy)
         self.reached = policy
         return found
 

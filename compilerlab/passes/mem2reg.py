@@ -23,7 +23,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import callee_attrs
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
-from compilerlab.ir.types import TOKEN
+from compilerlab.ir.types import TOKEN, is_pointer
 from compilerlab.ir.values import Argument, Literal, Value, literal
 from compilerlab.passes import mem2reg_events as events
 from compilerlab.passes.mem2reg_wording import tell
@@ -57,7 +57,8 @@ def _obstacle(slot: Slot) -> Event | None:
         is_stored_itself = slot in user.operands[:-1]
         if user.opcode in (op.LOAD, op.STORE) and not is_stored_itself:
             value = user.operands[0] if user.opcode is op.STORE else user
-            is_null = isinstance(value, Literal) and value.value == "null"  # It fits any kind of pointer.
+            # Null fits any kind of pointer.
+            is_null = isinstance(value, Literal) and value.value == "null" and is_pointer(slot.types[0])
             if "volatile" in user.attrs or "ordered" in user.attrs:
                 return events.VolatileAccess(slot, user)
             if value.type != slot.types[0] and not is_null:
@@ -90,7 +91,7 @@ def _place_phis(function: Function, slots: Sequence[Slot], report: Report) -> Ph
     phis: Phis = {}
     for slot in slots:
         for join in _iterated_frontier(slot, frontier, liveness):
-            phi = join.add_argument(Argument(slot.types[0], slot.name.replace(".addr", "")))
+            phi = join.add_argument(Argument(slot.types[0], slot.name.removesuffix(".addr")))
             phis.setdefault(join, {})[slot] = phi
             report(events.PhiPlaced(slot, phi))
     return phis
@@ -101,6 +102,7 @@ def _iterated_frontier(slot: Slot, frontier: Mapping[Block, list[Block]], livene
         return [join for join in frontier.get(block, ()) if liveness.is_live_in(slot, join)]
 
     first_joins = [join for block in liveness.storing_blocks[slot] for join in live_frontier(block)]
+    # The frontier of each join is visited in turn, until no new block is found. That is the "iterated" part.
     return postorder(first_joins, live_frontier)[::-1]
 
 
@@ -153,7 +155,7 @@ class _Renaming:
             self.push(access.block, slot, value)
             access.erase()
             self.report(events.StoreErased(slot, access, value))
-        else:
+        else:  # A marker that starts or ends the slot's life, after which it holds nothing.
             self.push(access.block, slot, undefined)
 
     def feed_phis(self, block: Block) -> None:

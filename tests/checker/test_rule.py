@@ -89,6 +89,9 @@ CASES = {
     # Calls and endings
     "a pure call is shared": ("%a = call i32 @pure(i32 %n); call void @see(i32 %a); -%b = call i32 @pure(i32 %n); -ret i32 %b; +ret i32 %a", "ok"),
     "a pure call on another number": ("-%a = call i32 @pure(i32 %n); +%a = call i32 @pure(i32 1); ret i32 %a", "other result"),
+    "a new pure call on another number": ("%a = call i32 @pure(i32 %n); +%b = call i32 @pure(i32 0); ret i32 %a", "undecided"),
+    "a pure call on the same number": ("-%m = mul i32 %n, 2; +%m = shl i32 %n, 1; %a = call i32 @pure(i32 %m); ret i32 %a", "ok"),
+    "a load that only one path had made": ("%c = icmp eq i32 %n, 0; br i1 %c, label %b, label %a; a:; %v = load i32, ptr %p; br label %b; b:; call void @see(i32 0) memory(inaccessiblemem: write); +%w = load i32, ptr %p; ret i32 0", "bad access"),
     "a new pure call": ("+%a = call i32 @pure(i32 %n); ret i32 0", "undecided"),
     "a reading call across a store": ("+%a = call i32 @peek(); store i32 1, ptr @g; -%a = call i32 @peek(); ret i32 %a", "undecided"),
     "the last call": ("-call void @stop(i32 1); +call void @stop(i32 2); unreachable", "other calls"),

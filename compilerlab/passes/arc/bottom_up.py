@@ -65,6 +65,7 @@ class BottomUp(Walk):
         elif sequence is None:
             self.report(events.Unmatched(self.direction, root, retain))
         else:
+            # With a precise release, LLVM keeps a pair round a use even if nothing puts the object at risk.
             is_needed = sequence.state == AT_RISK or (sequence.state == USED and not sequence.imprecise)
             if not is_needed:
                 sequence = sequence._replace(points=())  # With nowhere to go, the releases just vanish.

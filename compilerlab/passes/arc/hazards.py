@@ -4,6 +4,15 @@ The top-down walk knows what has happened so far, and the bottom-up walk what is
 edge. If the edges disagree, a loop may lie in the middle of the sequence, and a moved call could run a
 different number of times. That is a CFG hazard. It ends the sequence, unless another reference is known
 to be held: then the pair may still be deleted, though never moved.
+
+    entry:  retain %x
+    loop:   call @clobber()            going down, the end of `loop` is "used"
+            call @peek(%x)
+            cond_br %c -> loop, exit   going up, the edge back to `loop` is "at risk"
+    exit:   release %x
+
+The risk and the use that lie behind also lie ahead. The retain's point is inside the loop, where it would run on
+every trip. A pair that is known safe loses only its right to move, so for it LLVM counts any disagreement as a hazard.
 """
 
 from collections.abc import Iterator

@@ -60,7 +60,7 @@ def is_stored(pointer: Value) -> bool:
             elif isinstance(user, Instruction) and is_call(user) and not user.is_terminator:
                 continue  # Even a retain, so that a store of its result goes unseen.
             elif is_a(value, op.CONVERT) and value.variant == "ptrtoint":
-                return True
+                return True  # As in LLVM, the number counts as stored only once something uses it.
             elif user not in seen:
                 seen.add(user)
                 pending.append(user)

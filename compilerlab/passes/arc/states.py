@@ -6,6 +6,7 @@ that starts the search to the call that ends it.
 
 On the way each walk notes its insertion points: where its own call would go, to make the pair as short as
 it can be. Here both walks end in their last state, so the pair is needed, and the calls move to the points.
+`@peek` uses its argument but cannot release anything, `%y` is another object, and the release is imprecise.
 
                       going down       going up
     retain %x         retained         (matched)

@@ -49,7 +49,7 @@ class TopDown(Walk):
         for root in self.release_points.get(instruction, ()):
             self.here.meet(root)
             if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
-                self.pin(root, instruction, events.WouldPassRelease(instruction))
+                self.forbid_moving(root, instruction, events.WouldPassRelease(instruction))
         own_root = self.visit_runtime_call(instruction)
         # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
         may_use, reach = self.effects.of[instruction]
@@ -76,6 +76,7 @@ class TopDown(Walk):
         if sequence is None:
             self.report(events.Unmatched(self.direction, root, release))
             return
+        # A precise release counts as a use itself, so for one of those a risk alone is enough.
         is_needed = sequence.state == USED or (sequence.state == AT_RISK and "imprecise" not in release.attrs)
         if not is_needed:
             sequence = sequence._replace(points=())  # With nowhere to go, the retains just vanish.
@@ -120,7 +121,7 @@ class TopDown(Walk):
         if self.here.sequences and len(block.predecessors) != len(followed):
             edges = [(source, block) for source in block.predecessors if source not in followed]
             for root in list(self.here.sequences):
-                self.pin(root, block, events.UnfollowedEdges(block, edges))
+                self.forbid_moving(root, block, events.UnfollowedEdges(block, edges))
 
     def check_edges_out(self, block: Block) -> None:
         """Compare each sequence with what the first walk found on the far side of each edge."""
@@ -139,9 +140,9 @@ class TopDown(Walk):
                 if not is_known_safe:
                     self.drop(root, at, events.CfgHazard(hazard))
                     break
-                self.pin(root, at, hazard)
+                self.forbid_moving(root, at, hazard)
 
-    def pin(self, root: Value, at: Instruction | Block, hazard: Event) -> None:
+    def forbid_moving(self, root: Value, at: Instruction | Block, hazard: Event) -> None:
         """The retain may still be deleted, but not moved."""
         sequence = self.here.sequences[root]
         if sequence.hazard is None:
