@@ -32,7 +32,7 @@ class Budget(NamedTuple):
 
 FOR_A_CELL = Budget(4_000_000, 6)
 FOR_A_FILE = Budget(100_000_000, 100)
-FOR_A_REPLY = Budget(300_000, 1)
+FOR_A_REPLY = Budget(50_000, 1)
 
 
 class Recorder:
@@ -69,6 +69,7 @@ class Recorder:
             writer.add_step(index, wanted)
             if with_ends and self.comparison:
                 writer.add_ends(self.comparison, wanted)
+            writer.album.size = 0  # That much is needed whatever it takes. The budget is for the steps around it.
             last = len(self.playback.trace.steps) - 1
             # Readers mostly go forwards, but the way back gets its share.
             writer.add_steps(range(index + 1, last + 1), share=0.7)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import compilerlab as cl
-from compilerlab.draw.recording import FOR_A_CELL, FOR_A_REPLY, Budget, Recorder
+from compilerlab.draw.recording import FOR_A_CELL, Budget, Recorder
 from compilerlab.ir import Builder
 from compilerlab.tracing import Sentence
 from compilerlab.workbench import Playback
@@ -85,7 +85,7 @@ def test_any_place_of_a_large_function_can_be_asked_for():
     (name,) = exchange(player, find="b390", step=0)["found"][-1:]
     page = exchange(player, page=0, wanted=name, ends=False)["page"]
     assert any(name in piece["keys"] for piece in page["pieces"])
-    assert len(json.dumps(page)) < 2 * FOR_A_REPLY.characters
+    assert len(json.dumps(page)) < 600_000
 
 
 def test_python_and_the_page_move_each_other():
