@@ -4,18 +4,30 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 from tqdm import tqdm
 
 from compilerlab import course, files
 from compilerlab.draw.diagram import escape
+from compilerlab.errors import Error
 from compilerlab.widgets.embedding import whole_page
 
-_LEXERS = {"%%ir": "compilerlab-ir", "%%llvm": "llvm", "%%mini": "mini"}
+_LEXERS = {
+    "ir": "compilerlab-ir",
+    "sil": "compilerlab-ir",
+    "llvm": "llvm",
+    "mini": "mini",
+    "objc": "objc",
+    "c": "c",
+    "swift": "swift",
+}
+_LINK = re.compile(r"\[(?P<words>[^]]+)]\((?P<name>[^():#]+)\.ipynb(?P<section>#[^)]*)?\)")  # To a notebook nearby.
 _STYLE = f"""
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60em; margin: 1em auto; padding: 0 1em; }}
 nav {{ display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 2em; margin: 1em 0; }}
@@ -45,9 +57,9 @@ def export(folder: Path) -> None:
     with TemporaryDirectory() as scratch:
         course.install(Path(scratch))
         for number, lesson in enumerate(tqdm(lessons, desc="Running the lessons", unit="lesson")):
-            _run(lesson.notebook, scratch)
+            _run(lesson, scratch)
             navigation = _navigation(lessons, number)
-            body = f"{navigation}<main>{_html(lesson.notebook)}</main>{navigation}"
+            body = f"{navigation}<main>{_html(lesson.notebook, lessons)}</main>{navigation}"
             files.write_whole(folder / lesson.page, whole_page(lesson.title, body, _STYLE))
     listed = "".join(f"<li>{lesson.link()}</li>" for lesson in lessons)
     files.write_whole(
@@ -62,9 +74,15 @@ def _read(path: Path) -> Lesson:
     return Lesson(notebook, f"{path.stem}.html", heading[1].replace("`", "") if heading else path.stem)
 
 
-def _run(notebook: nbformat.NotebookNode, folder: str) -> None:
-    client = NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": folder}})
-    client.execute(transport_encryption="auto")  # A kernel warns if anyone on the machine could listen to it.
+def _run(lesson: Lesson, folder: str) -> None:
+    client = NotebookClient(lesson.notebook, store_widget_state=False, resources={"metadata": {"path": folder}})
+    try:
+        client.execute(transport_encryption="auto")  # A kernel warns if anyone on the machine could listen to it.
+    except CellExecutionError as error:
+        advice = "If it is meant to, give the cell the tag `raises-exception`"
+        raise Error(f"a cell of “{lesson.title}” fails with {error.ename}: {error.evalue}. {advice}") from None
+    except DeadKernelError:
+        raise Error(f"the kernel died while running “{lesson.title}”") from None
 
 
 def _navigation(lessons: list[Lesson], number: int) -> str:
@@ -73,11 +91,18 @@ def _navigation(lessons: list[Lesson], number: int) -> str:
     return f'<nav>{before}<a href="index.html">All lessons</a>{after}</nav>'
 
 
-def _html(notebook: nbformat.NotebookNode) -> str:
+def _html(notebook: nbformat.NotebookNode, lessons: list[Lesson]) -> str:
+    pages = {lesson.page for lesson in lessons}
+
+    def relink(link: re.Match[str]) -> str:
+        """A lab has no page, so only the words of a link to one are kept."""
+        page = f"{link['name']}.html"
+        return f"[{link['words']}]({page}{link['section'] or ''})" if unquote(page) in pages else link["words"]
+
     for cell in notebook.cells:
-        cell.source = re.sub(r"\[([^]]+)]\(lab-\d+\.ipynb\)", r"\1", cell.source).replace(".ipynb)", ".html)")
-        for magic, lexer in _LEXERS.items():
-            if cell.source.startswith(magic):
-                cell.metadata.magics_language = lexer
+        if cell.cell_type == "markdown":
+            cell.source = _LINK.sub(relink, cell.source)
+        elif (magic := re.match(r"%%(\w+)", cell.source)) and magic[1] in _LEXERS:
+            cell.metadata.magics_language = _LEXERS[magic[1]]
     body, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
     return str(body)

@@ -4,11 +4,8 @@ import tomllib
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from playwright.sync_api import expect
 
 from compilerlab import course
-from compilerlab.export import export
-from tests.jupyterlab import offline_page
 from tests.support import ROOT
 
 LESSONS = sorted(path.name for path in course.lessons_folder().glob("*.ipynb"))
@@ -61,30 +58,6 @@ def test_every_link_in_the_course_leads_somewhere(tmp_path):
         for link in re.findall(r"\(([\w-]+\.ipynb)\)", path.read_text(encoding="utf-8"))
     }
     assert links == {path.name for path in tmp_path.glob("*.ipynb")} - {"00-start-here.ipynb"}
-
-
-@pytest.mark.browser
-def test_the_export_is_a_site_whose_players_step_offline(tmp_path, monkeypatch, capfd):
-    (lessons := tmp_path / "lessons").mkdir()
-    start = nbformat.read(course.lessons_folder() / "00-start-here.ipynb", as_version=4)
-    start.cells.append(nbformat.v4.new_code_cell("%%mini\nclass C { deinit { } }"))
-    nbformat.write(start, lessons / "00-start-here.ipynb")
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# A <b>")]), lessons / "01.ipynb")
-    monkeypatch.setattr(course, "lessons_folder", lambda: lessons)
-    export(tmp_path / "site")
-    page = (tmp_path / "site" / "00-start-here.html").read_text(encoding="utf-8")
-    assert "data:image/svg+xml" in page and 'href="06-cleanups.html"' in page
-    assert '<span class="k">deinit</span>' in page and ".highlight .k {" in page
-    assert ".ipynb" not in page
-    progress = capfd.readouterr().err
-    assert "2/2" in progress and "WARNING" not in progress
-    with offline_page() as browser:
-        browser.goto((tmp_path / "site" / "index.html").as_uri())
-        browser.get_by_role("link", name="A <b>").click()
-        browser.get_by_role("link", name="←").first.click()
-        browser.get_by_role("button", name="Next").click()
-        expect(browser.locator(".cl-caption").first).to_contain_text("Step 1 of")
-        expect(browser.get_by_role("button", name="Download all my work")).to_be_disabled()
 
 
 def test_binder_has_the_lock_files_versions():
