@@ -15,7 +15,8 @@ from compilerlab.draw.diagram import escape
 from compilerlab.draw.pages import prose
 from compilerlab.errors import Error
 from compilerlab.grading import isolation
-from compilerlab.grading.exercises import Exercise, Result, all_in
+from compilerlab.grading.exercises import Exercise, all_in
+from compilerlab.grading.results import Result
 from compilerlab.grading.submissions import Submission
 
 GRADED = "graded"

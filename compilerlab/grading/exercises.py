@@ -1,22 +1,33 @@
 """An exercise is one Python file. The student's notebook, its check, the tests and the grading all come from it."""
 
+import builtins
+import inspect
 import random
-import runpy
-import traceback
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any
 
-from compilerlab.draw.diagram import escape
-from compilerlab.draw.pages import function_html, prose
+from compilerlab import files
 from compilerlab.errors import Error, suggestion
-from compilerlab.grading.judging import FORBIDDEN, PACKAGE, Mismatch, require
-from compilerlab.ir.functions import Function
+from compilerlab.grading import limits
+from compilerlab.grading.judging import FORBIDDEN, PACKAGE, RETURNED, Mismatch, require
+from compilerlab.grading.mistakes import explain, summary
+from compilerlab.grading.predictions import line_that_computes
+from compilerlab.grading.results import Failure, Result, case_html
 
-PRIVATE = "\n# Private"  # Nothing from this line on is handed to students.
+_PRIVATE = re.compile(r"^# Private", re.MULTILINE)  # Nothing from this line on is handed to students.
 _REQUIRED = ("LESSON", "MINUTES", "POINTS", "STARTER", "HINTS", "judge")
+_PLAIN = (int, float, str, tuple, list, dict, set, frozenset)  # Such a case does not say what it is.
+
+# While a notebook is being graded, these make the exercises that it is given, from a student's id.
+STAND_INS: dict[str, Callable[[str], "Exercise"]] = {}
+_hints_given = Counter[str]()  # By exercise. Each `cl.exercise(name)` is a new object.
 
 
 def course_folder() -> Path:
@@ -24,41 +35,12 @@ def course_folder() -> Path:
     return PACKAGE / "exercises" if (PACKAGE / "exercises").is_dir() else PACKAGE.parent / "exercises"
 
 
-class Failure(NamedTuple):
-    message: str
-    expected: str = ""
-    actual: str = ""
+def public_part(path: Path) -> str:
+    return _PRIVATE.split(files.read_source(path).text)[0].rstrip() + "\n"
 
 
-@dataclass(frozen=True, repr=False)
-class Result:
-    """How an answer did on some cases. `failure` is about `case`, the smallest that it failed."""
-
-    passed: int
-    total: int
-    failure: Failure | None = None
-    case: Any = None
-
-    def __repr__(self) -> str:
-        lines = [f"{'✗' if self.failure else '✓'} {self.passed} of {self.total} visible cases pass."]
-        if self.failure:
-            lines += [f"The smallest that fails: {self.case}", self.failure.message]
-            if self.failure.expected:
-                lines += [f"Expected: {self.failure.expected}", f"Actual: {self.failure.actual}"]
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        page = f"<p><b>{escape(repr(self).splitlines()[0])}</b></p>"
-        if self.failure:
-            page += f"<p>The smallest that fails:</p>{case_html(self.case)}<p>{prose(self.failure.message)}</p>"
-            if self.failure.expected:
-                values = f"Expected: {self.failure.expected}\nActual:   {self.failure.actual}"
-                page += f"<pre>{escape(values)}</pre>"
-        return page
-
-
-def case_html(case: Any) -> str:
-    return function_html(case) if isinstance(case, Function) else f"<pre>{escape(str(case))}</pre>"
+class _Withheld(Exception):
+    """The judge asked for the right answer, which this copy of the exercise does not have."""
 
 
 class Exercise:
@@ -71,16 +53,13 @@ class Exercise:
 
     def __init__(self, path: Path, student_id: str = "") -> None:
         self.path, self.name, self.student_id = path, path.stem, str(student_id).strip()
-        try:
-            self.parts = runpy.run_path(str(path))
-        except Exception as error:
-            raise Error(f"the exercise {path} does not load: {type(error).__name__}: {error}") from None
-        if missing := [name for name in ("__doc__", *_REQUIRED) if self.parts.get(name) is None]:
-            raise Error(f"the exercise {path} has no {' and no '.join(missing)}")
+        self.parts = _load(path)
         self.title, _, self.statement = self.parts["__doc__"].strip().partition("\n")
         self.lesson, self.points = int(self.parts["LESSON"]), self.parts["POINTS"]
+        self.seconds: float = self.parts.get("SECONDS", limits.SECONDS)
         self.is_personal = "question" in self.parts
-        self._hints = 0
+        if self.is_personal:
+            self.parts.setdefault("right_answer", self._private_right_answer)
 
     def cases(self, *, hidden: bool = False) -> Sequence[Any]:
         """A question that varies has one case, which depends on nothing but the student's id."""
@@ -99,18 +78,23 @@ class Exercise:
         return list(self.parts["hidden"](random.Random(self.name))) if "hidden" in self.parts else []
 
     def judge(self, answer: object, case: Any) -> Failure | None:
-        token = FORBIDDEN.set(tuple(self.parts.get("FORBIDDEN", ())))
+        """Every rule that can cost marks is here, where both the check and the grader meet it."""
+        returned: list[object] = []
+        forbidden, recording = FORBIDDEN.set(tuple(self.parts.get("FORBIDDEN", ()))), RETURNED.set(returned)
         try:
             require(answer is not None and answer is not Ellipsis, "There is no answer yet.")
-            self.parts["judge"](answer, case)
-        except Mismatch as mismatch:
-            return Failure(mismatch.message, mismatch.expected, mismatch.actual)
-        except Error as error:
-            return Failure(error.message)
-        except (Exception, SystemExit) as error:
-            return Failure(f"It raised {traceback.format_exception_only(error)[-1].strip()[:300]}")
+            if self.is_personal and (line := line_that_computes(self.name, answer)):
+                message = "A prediction that the library computes earns nothing. Work it out, and write it down."
+                return Failure(message, place=line[:300])
+            with _nobody_to_ask(), limits.Limit(self.seconds):
+                self.parts["judge"](answer, case)
+        except _Withheld:
+            return Failure("", cause="withheld")
+        except (Exception, SystemExit, limits.Stopped) as error:
+            return explain(error, self.path, answer, returned)
         finally:
-            FORBIDDEN.reset(token)
+            FORBIDDEN.reset(forbidden)
+            RETURNED.reset(recording)
         return None
 
     def check(self, answer: object) -> Result:
@@ -120,13 +104,32 @@ class Exercise:
 
     def result(self, failures: Sequence[Failure | None]) -> Result:
         failed = [(failure, case) for failure, case in zip(failures, self.cases(), strict=True) if failure]
-        smallest = min(failed, key=lambda pair: len(str(pair[1])), default=(None, None))
-        return Result(len(failures) - len(failed), len(failures), *smallest)
+        if not failed:
+            return Result(len(failures), len(failures))
+        failure, case = min(failed, key=lambda pair: len(str(pair[1])))
+        if failure.cause == "withheld":
+            return Result(0, 0)
+        return Result(len(failures) - len(failed), len(failures), failure, case, self._label(case))
 
     def hint(self) -> None:
         """Print the hints so far, with one more each time."""
-        self._hints += 1
-        print("\n".join(f"{n}. {hint}" for n, hint in enumerate(self.parts["HINTS"][: self._hints], 1)))
+        _hints_given[self.name] += 1
+        hints = self.parts["HINTS"]
+        shown = hints[: _hints_given[self.name]]
+        print("\n".join(f"{number}. {hint}" for number, hint in enumerate(shown, 1)))
+        print("Run this again for another hint." if len(shown) < len(hints) else "There are no more hints.")
+
+    def _label(self, case: Any) -> str:
+        """A bare value is called what the judge calls it."""
+        names = list(inspect.signature(self.parts["judge"]).parameters)
+        return f"{names[1]} = " if type(case) in _PLAIN and names[1:] and "\n" not in str(case) else ""
+
+    def _private_right_answer(self, question: Any) -> Any:
+        """A handout lacks it. The package has its own exercises whole, so the check of those can still tell."""
+        ours = course_folder() / self.path.name
+        if ours.is_file() and public_part(ours) == public_part(self.path) and "right_answer" in (parts := _load(ours)):
+            return parts["right_answer"](question)
+        raise _Withheld
 
     def _require_id(self) -> None:
         if self.is_personal and not self.student_id:
@@ -136,14 +139,45 @@ class Exercise:
         question = f"\n\n{self.cases()[0]}" if self.is_personal and self.student_id else ""
         return f"{self.title}\n{self.statement}{question}"
 
-    def _repr_html_(self) -> str:
+    def _repr_markdown_(self) -> str | None:
+        return None if self.is_personal else f"**{self.title}**\n{self.statement}"
+
+    def _repr_html_(self) -> str | None:
         if not self.is_personal:
-            return f"<p><b>{escape(self.title)}</b></p><p>{prose(self.statement)}</p>"
-        return (
-            case_html(self.cases()[0])
-            if self.student_id
-            else "<p>Set <code>student_id</code> to see your question.</p>"
-        )
+            return None
+        if not self.student_id:
+            return "<p>Set <code>student_id</code> to see your question.</p>"
+        return case_html(self.cases()[0])
+
+
+def _load(path: Path) -> dict[str, Any]:
+    module = sys.modules[f"exercise:{path.stem}"] = ModuleType(f"exercise:{path.stem}")  # `dataclass` looks it up.
+    parts = vars(module)
+    parts["__file__"] = str(path)
+    text = files.read_source(path).text
+    try:
+        exec(compile(text, path, "exec"), parts)
+    except Exception as error:
+        raise Error(f"the exercise {path} does not load: {summary(error)}") from None
+    needed = ("__doc__", *_REQUIRED, "question" if "question" in parts else "VISIBLE")
+    if missing := [name.replace("__doc__", "docstring") for name in needed if parts.get(name) is None]:
+        raise Error(f"the exercise {path} has no {' and no '.join(missing)}")
+    for name in ("LESSON", "MINUTES", "POINTS", "SECONDS"):
+        if not isinstance(parts.get(name, 0), (int, float)) and not (name == "LESSON" and str(parts[name]).isdigit()):
+            raise Error(f"in the exercise {path}, {name} must be a number")
+    return parts
+
+
+@contextmanager
+def _nobody_to_ask() -> Iterator[None]:
+    def refuse(*_: object) -> str:
+        raise Mismatch("It asks for input, but nobody will be there to type when it is graded.")
+
+    usual, builtins.input = builtins.input, refuse
+    try:
+        yield
+    finally:
+        builtins.input = usual
 
 
 def paths_in(folder: Path | None) -> dict[str, Path]:
@@ -154,6 +188,8 @@ def paths_in(folder: Path | None) -> dict[str, Path]:
 
 def find(name: str, student_id: str = "") -> Exercise:
     """A handout's own copy comes first, so that an instructor's exercises are found too."""
+    if name in STAND_INS:
+        return STAND_INS[name](student_id)
     paths = paths_in(None) | {path.stem: path for path in Path("exercises").glob("*.py")}
     if name not in paths:
         raise Error(f"there is no exercise `{name}`{suggestion(name, list(paths)) or '; there is ' + ', '.join(paths)}")

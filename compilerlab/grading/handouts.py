@@ -6,9 +6,8 @@ from typing import Any
 
 import nbformat
 
-from compilerlab import files
 from compilerlab.errors import Error, counted
-from compilerlab.grading.exercises import PRIVATE, Exercise, all_in
+from compilerlab.grading.exercises import Exercise, all_in, public_part
 
 _WELCOME = """\
 Write each answer under the name that its starter has: the grader finds answers by name. `check` tries the \
@@ -26,7 +25,7 @@ def handouts(folder: Path | None) -> dict[Path, str]:
 
 
 def _public_part(exercise: Exercise) -> str:
-    public = files.read_source(exercise.path).text.partition(PRIVATE)[0]
+    public = public_part(exercise.path)
     if any(f"\n{start}" in public for start in ("SOLUTION", "WRONG", "def hidden")):
         raise Error(f"{exercise.path} would give away its solution or hidden cases: put a `# Private` line above them")
     return public

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from compilerlab.grading.exercises import Exercise, Failure
+from compilerlab.grading.exercises import Exercise
+from compilerlab.grading.results import Failure
 
 MAX_MEMORY = 2**30
 _STARTUP_SECONDS = 120
@@ -96,6 +97,7 @@ def _work(jobs: list[Job], settled: set[Task], folder: str, sender: Connection) 
         os.dup2(nothing, descriptor)
     for path, student_id, program in jobs:
         exercise = Exercise(path, student_id)
+        exercise.seconds = float("inf")
         cases = {"visible": exercise.cases(), "hidden": exercise.cases(hidden=True)}
         tasks = [(exercise.name, kind, number) for kind in cases for number in range(len(cases[kind]))]
         if settled.issuperset(tasks):

@@ -13,8 +13,10 @@ from compilerlab.checker.reports import compare
 from compilerlab.ir.functions import Function, Module
 
 PACKAGE = Path(__file__).parent.parent
-# The files of the library that would do the present exercise's work for the student.
+# The files of the library, and the other packages, that would do the present exercise's work for the student.
 FORBIDDEN: ContextVar[tuple[str, ...]] = ContextVar("forbidden", default=())
+# What the answer has returned in the present case, to explain a judge that trips over it.
+RETURNED: ContextVar[list[object]] = ContextVar("returned")
 
 
 class Mismatch(Exception):
@@ -54,25 +56,35 @@ def expect_safe(before: Function, after: Function) -> None:
 
 
 def attempt(answer: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a student's code. It fails the case if it runs any of the exercise's `FORBIDDEN` files.
+    """Call a student's code. It fails the case if it runs anything in the exercise's `FORBIDDEN`.
 
     >>> attempt(len, "abc")
     3
     """
-    forbidden, used = tuple(str(PACKAGE / name) for name in FORBIDDEN.get()), []
+    names = FORBIDDEN.get()
+    ours = tuple(str(PACKAGE / name) for name in names)
+    packages = {name for name in names if not (PACKAGE / name).exists()}
+    complaints: list[str] = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and frame.f_code.co_filename.startswith(forbidden):
-            used.append(frame.f_code.co_filename)
+        if event != "call" or complaints:
+            return
+        if frame.f_code.co_filename.startswith(ours):
+            complaints.append("This runs the library's own solution, which earns nothing.")
+        elif packages and (package := str(frame.f_globals.get("__name__")).partition(".")[0]) in packages:
+            complaints.append(f"This lets `{package}` do the work, which earns nothing.")
 
     require(callable(answer), f"The answer must be a function or a class, not {type(answer).__name__}.")
     previous = sys.getprofile()
-    sys.setprofile(watch if forbidden else previous)
+    sys.setprofile(watch if names else previous)
     try:
-        return answer(*arguments)
+        result = answer(*arguments)
     finally:
         sys.setprofile(previous)
-        require(not used, "This runs the library's own solution, which earns nothing. Write the algorithm yourself.")
+        if complaints:
+            raise Mismatch(f"{complaints[0]} Write the algorithm yourself.")
+    RETURNED.get([]).append(result)
+    return result
 
 
 def as_function(answer: object, name: str = "f") -> Function:
