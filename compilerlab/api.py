@@ -31,13 +31,15 @@ if TYPE_CHECKING:
 Code = TypeVar("Code", Module, Function)
 
 
-def load(path: str | PathLike[str], cleanups: str = "inline") -> Module:
-    """Read and verify a `.ll`, `.ir` or `.mini` file. `cleanups` is as for `compile`.
+def load(path: str | PathLike[str], cleanups: str = "inline", *, flags: str | Sequence[str] | None = None) -> Module:
+    """Read and verify a `.ll`, `.ir` or `.mini` file, or have your Clang compile a `.c`, `.m` or `.mm` file.
+
+    `cleanups` is as for `compile`, and `flags` are for Clang.
 
     >>> load("notebooks/playlist.ll")["last"]
     @last
     """
-    return files.load(Path(path), cleanups)
+    return files.load(Path(path), cleanups, flags)
 
 
 def compile(source: str, cleanups: str = "inline") -> Module:

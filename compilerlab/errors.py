@@ -16,6 +16,7 @@ class Source:
     name: str
     text: str = field(repr=False)
     is_mini: bool = False
+    is_compiled: bool = False  # Another compiler made the IR from it, and debug information leads back here.
 
     @cached_property
     def line_ends(self) -> list[int]:

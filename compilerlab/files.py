@@ -3,10 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import webencodings
 
 from compilerlab.analysis.verifier import verify
 from compilerlab.errors import Error, Source
@@ -15,13 +13,11 @@ from compilerlab.ir.parser import parse_module
 from compilerlab.llvm.migration import migrate
 from compilerlab.llvm.reader import read_module
 from compilerlab.llvm.writer import write_module
+from compilerlab.texts import MAX_FILE_BYTES as MAX_FILE_BYTES
+from compilerlab.texts import read_source as read_source
+from compilerlab.texts import source as source
 
-MAX_FILE_BYTES = 32 * 2**20
-
-CLANG_COMMAND = (
-    "clang -target arm64-apple-macos13 -fobjc-arc -fblocks -O1 -mllvm -enable-objc-arc-opts=false "
-    "-fno-discard-value-names -S -emit-llvm"
-)
+Flags = str | Sequence[str] | None
 
 
 def mini_reader(cleanups: str) -> Callable[[Source], Module]:
@@ -33,6 +29,16 @@ def mini_reader(cleanups: str) -> Callable[[Source], Module]:
     return reader
 
 
+def _with_clang(path: Path, flags: Flags, cell: str | None) -> Module:
+    from compilerlab.clang import commands, loading
+
+    if cell is None:
+        return loading.load(commands.command_for(path, flags))
+    return loading.load(commands.command_for_cell(cell, path.suffix, flags))
+
+
+# Languages that the user's own compiler turns into IR. Each is given a path, flags, and the text if it is a cell's.
+COMPILERS: dict[str, Callable[[Path, Flags, str | None], Module]] = dict.fromkeys((".c", ".m", ".mm"), _with_clang)
 READERS: dict[str, Callable[[Source], Module]] = {
     ".ll": read_module,
     ".ir": lambda text: migrate(parse_module(text), text.name),
@@ -41,32 +47,14 @@ READERS: dict[str, Callable[[Source], Module]] = {
 WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str}
 
 _BITCODE = "LLVM bitcode; turn it into text with `llvm-dis`"
-_OBJECTIVE_C = f"Objective-C; turn it into LLVM IR with `{CLANG_COMMAND} FILE.m`"
+_OBJECTIVE_C = "C or Objective-C, which belongs in a .c or .m file, or in a %%c or %%objc cell"
 _SIL = "Swift's SIL, which compilerlab does not read; docs/sil.md gives our opcode for each of SIL's"
-_BY_SUFFIX = {".bc": _BITCODE, ".m": _OBJECTIVE_C, ".mm": _OBJECTIVE_C, ".sil": _SIL}
+_BY_SUFFIX = {".bc": _BITCODE, ".sil": _SIL}
 _BY_CONTENT = {
     r"\A(BC\udcc0\udcde|\udcde\udcc0\x17\x0b)": _BITCODE,
     r"^(#import |#include |@interface \w|@implementation \w)": _OBJECTIVE_C,
     r"^sil(_stage)? ": _SIL,
 }
-
-
-def read_source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
-        if len(raw) > MAX_FILE_BYTES:
-            raise Error(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-        text, _ = webencodings.decode(raw, "utf-8", errors="surrogateescape")
-    except (OSError, UnicodeError) as error:
-        raise Error(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    return source(str(path), text)
-
-
-def source(name: str, text: str) -> Source:
-    if not isinstance(text, str):
-        raise Error(f"expected text, but was given {type(text).__name__}; `cl.load` reads a file")
-    return Source(name, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
 
 
 def read(text: Source, reader: Callable[[Source], Module]) -> Module:
@@ -82,12 +70,16 @@ def read(text: Source, reader: Callable[[Source], Module]) -> Module:
     return module
 
 
-def load(path: Path, cleanups: str = "inline") -> Module:
+def load(path: Path, cleanups: str = "inline", flags: Flags = None) -> Module:
     suffix = path.suffix.lower()
     if suffix in _BY_SUFFIX:
         raise Error(f"{path} is {_BY_SUFFIX[suffix]}")
+    if suffix in COMPILERS:
+        return COMPILERS[suffix](path, flags, None)
     if suffix not in READERS:
-        raise Error(f"cannot tell what {path} holds: its name must end in {', '.join(READERS)}")
+        raise Error(f"cannot tell what {path} holds: its name must end in {', '.join([*READERS, *COMPILERS])}")
+    if flags:
+        raise Error(f"{path} is read without a compiler, so it takes no flags")
     return read(read_source(path), mini_reader(cleanups) if suffix == ".mini" else READERS[suffix])
 
 

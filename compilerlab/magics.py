@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from compilerlab import files
@@ -9,8 +10,9 @@ from compilerlab.draw import pages
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function, Module
 
-_SUFFIXES = {"ir": ".ir", "llvm": ".ll", "mini": ".mini"}
+_SUFFIXES = {"ir": ".ir", "llvm": ".ll", "mini": ".mini", "c": ".c", "objc": ".m"}
 _CLEANUPS = re.compile(r"--cleanups[= ]+(\S+)")
+_FIRST_FLAG = re.compile(r"(?:^|\s)(?=-)")
 
 
 def register(shell: Any) -> None:
@@ -24,16 +26,23 @@ def register(shell: Any) -> None:
 
 def _magic(shell: Any, name: str, suffix: str) -> Callable[[str, str], Module]:
     def magic(line: str, cell: str) -> Module:
-        variable, reader = line.strip(), files.READERS[suffix]
+        variable, flags, reader = line.strip(), "", files.READERS.get(suffix)
         if name == "mini" and (option := _CLEANUPS.search(variable)):
             variable, reader = _CLEANUPS.sub("", variable).strip(), files.mini_reader(option[1])
+        if suffix in files.COMPILERS and (first := _FIRST_FLAG.search(variable)):
+            variable, flags = variable[: first.start()].strip(), variable[first.end() :]
         if variable and not variable.isidentifier():
             raise Error(f"`%%{name}` takes one Python name to keep the module in, as in `%%{name} module`")
-        # The magic's own line is put back, so that an error's line number is the cell's.
-        module = files.read(files.source("<cell>", "\n" + cell), reader)
+        if reader:
+            # The magic's own line is put back, so that an error's line number is the cell's.
+            module = files.read(files.source("<cell>", "\n" + cell), reader)
+        else:
+            module = files.COMPILERS[suffix](Path(f"cell{suffix}"), flags, cell)
         if variable:
             shell.user_ns[variable] = module
         return module
 
     magic.__doc__ = f"Read the cell as a {suffix} file and draw it. `%%{name} NAME` also keeps it in NAME."
+    if suffix in files.COMPILERS:
+        magic.__doc__ += " Flags for the compiler may follow."
     return magic

@@ -67,8 +67,8 @@ def test_the_outputs_suffix_picks_its_language(run, tmp_path):
     [
         ("a.ll", b"define void @f() {\n  rte void\n}", "a.ll:2:3: error: expected an instruction"),
         ("a.ll", b"BC\xc0\xde\x35\x14\x00", "llvm-dis"),
-        ("a.ll", b"#import <Foundation/Foundation.h>", "-emit-llvm"),
-        ("a.m", b"", "-emit-llvm"),
+        ("a.ll", b"#import <Foundation/Foundation.h>", "belongs in a .c or .m file"),
+        ("a.m", None, "No such file"),
         ("a.ir", b"sil_stage canonical", "Swift's SIL"),
         ("a.ir", b"define void @f() {", "looks like LLVM IR"),
         ("a.ll", PAIR.encode(), "looks like compilerlab's IR"),

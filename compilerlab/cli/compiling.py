@@ -17,7 +17,7 @@ from compilerlab.tracing import Narrator, Trace
 
 
 def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
-    file_help = "a .ll, .ir or .mini file"
+    file_help = "a .ll, .ir or .mini file, or a .c, .m or .mm file for your Clang"
     opt = add("opt", "verify a file, run passes and print the result")
     opt.add_argument("file", type=Path, help=file_help)
     opt.add_argument("-p", "--passes", default="", metavar="A,B", help=f"any of: {', '.join(PASSES)}")

@@ -91,11 +91,25 @@ class Printer:
         operands = instruction.operands
         if not operands:
             return ""
+        if not self.details and "selector" in instruction.attrs and len(operands) > 2:
+            return " " + self._message(instruction)
         if instruction.opcode in op.APPLICATIONS:
             return f" {self.value(operands[0])}({self.values(operands[1:])})"
         if not self.details and ("strides" in instruction.attrs or "bytes" in instruction.attrs):
             return " " + self._in_bytes(instruction)
         return " " + self.values(operands[:1] if instruction.opcode is op.SWITCH else operands)
+
+    def _message(self, call: Instruction) -> str:
+        """A call of `objc_msgSend` as Objective-C has it, such as `[%all add: %item]`."""
+        callee, *arguments = call.operands
+        result = f" into {self.value(arguments.pop(0))}" if callee.name.endswith("_stret") else ""
+        receiver, rest = self.value(arguments[0]), [self.value(argument) for argument in arguments[2:]]
+        selector = str(call.attrs["selector"])
+        keywords = selector.split(":")[:-1]
+        if not rest or len(keywords) != len(rest):  # A struct may have been passed in pieces.
+            return f"[{receiver} {selector} {', '.join(rest)}".rstrip() + f"]{result}"
+        parts = [f"{keyword}: {argument}" for keyword, argument in zip(keywords, rest, strict=True)]
+        return f"[{receiver} {' '.join(parts)}]{result}"
 
     def _in_bytes(self, value: Value) -> str:
         """An address as a sum, such as `%a + 4*%i + 8`."""

@@ -19,15 +19,18 @@ from compilerlab.llvm.tokens import HOLE
 from compilerlab.llvm.types import write_type
 
 _CALL_WORDS = re.compile(rf"^call( ({'|'.join(FLAGS)})\b)*")
+_CLANG_VERSION = re.compile(r"clang version ([0-9]{1,3})\.")
 _TAIL_WORDS = {kind: f"{word} " for word, kind in TAIL_KINDS.items()}
 
 
 def write_module(module: Module) -> str:
     needed: dict[str, str] = {}  # The text of each function that the code calls without naming it as an operand.
     variables, functions = [], []
+    version = _CLANG_VERSION.search(str(module.attrs.get("llvm.tail", "")))
+    allows_gaps = version is None or int(version[1]) >= 18  # Before that, the numbers of values could skip none.
     for value in module.globals.values():
         if isinstance(value, Function):
-            functions.append(_FunctionWriter(value, needed).text())
+            functions.append(_FunctionWriter(value, needed, allows_gaps).text())
         else:
             template = str(value.attrs.get("llvm") or templates.of_variable(value))
             variables.append(f"{value.spelling} = {fill(template, [*map(write_constant, value.operands)], value)}")
@@ -46,10 +49,10 @@ def write_constant(value: Value) -> str:
 
 
 class _FunctionWriter:
-    def __init__(self, function: Function, needed: dict[str, str]) -> None:
+    def __init__(self, function: Function, needed: dict[str, str], allows_gaps: bool = True) -> None:
         self.function = function
         self.needed = needed
-        self.names = _names(function)
+        self.names = _names(function, allows_gaps)
         self.positions = {block: number for number, block in enumerate(function.blocks)}
 
     def text(self) -> str:
@@ -165,7 +168,7 @@ class _FunctionWriter:
         return self.names.get(value) or write_constant(value)
 
 
-def _names(function: Function) -> dict[Value | Block, str]:
+def _names(function: Function, allows_gaps: bool) -> dict[Value | Block, str]:
     """LLVM has one namespace for values and blocks, numbers that must rise, and no unnamed result."""
     items: list[Value | Block] = []
     for block in function.blocks:
@@ -182,6 +185,8 @@ def _names(function: Function) -> dict[Value | Block, str]:
         if ahead and item is ahead[-1]:
             ahead.pop()
         ceiling = int(ahead[-1].name) if ahead else math.inf
+        if not allows_gaps and item not in fixed:
+            ceiling = min(ceiling, highest + 2)
         if is_number(item.name) and highest < int(item.name) < ceiling:
             highest, names[item] = int(item.name), f"%{item.name}"
         else:
