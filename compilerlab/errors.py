@@ -23,12 +23,22 @@ class Source:
         return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
 
 
+class Origin(NamedTuple):
+    """The place in a program from which a compiler made a line of its output."""
+
+    file: str
+    line: int
+    column: int
+    text: str = ""  # The whole line, if the file is at hand.
+
+
 class Location(NamedTuple):
     """A character of a source. Line and column are worked out only when someone asks."""
 
     source: Source
     offset: int
     inlined_at: "Location | None" = None  # The call that this code was copied in place of.
+    origin: Origin | None = None
 
     @property
     def line(self) -> int:

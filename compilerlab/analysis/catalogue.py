@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from compilerlab.analysis.alias_queries import all_aliases
+from compilerlab.analysis.cleanups import all_cleanups
 from compilerlab.analysis.dataflow import LIVENESS, REACHING_STORES
 from compilerlab.analysis.dominators import Dominators, PostDominators, frontiers
 from compilerlab.analysis.loops import back_edges, natural_loops, path_counts
 from compilerlab.analysis.orders import critical_edges, reverse_postorder
+from compilerlab.analysis.ownership import ownership_faults
 from compilerlab.ir.functions import Function
 from compilerlab.tracing import Narrator
 
@@ -22,4 +24,6 @@ ANALYSES: dict[str, Callable[[Function, Narrator], object]] = {
     "liveness": LIVENESS,
     "reaching-stores": REACHING_STORES,
     "aliases": all_aliases,
+    "ownership": ownership_faults,
+    "cleanups": all_cleanups,
 }

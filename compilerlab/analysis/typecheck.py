@@ -6,7 +6,7 @@ from compilerlab.errors import counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.layout import numbers
-from compilerlab.ir.results import numbered_part
+from compilerlab.ir.results import callee_signature, numbered_part
 from compilerlab.ir.types import (
     BOOL,
     TOKEN,
@@ -21,6 +21,7 @@ from compilerlab.ir.types import (
     Type,
     fits,
     is_counted,
+    is_named,
     parts_of,
 )
 from compilerlab.ir.values import Literal, Value
@@ -69,6 +70,8 @@ def check_types(instruction: Instruction) -> list[str]:
     if faults := list(_operands(instruction)):
         return faults
     opcode = instruction.opcode
+    if any(is_named(value.type) for value in (instruction, *instruction.operands)):
+        return list(_imported(instruction))
     if opcode.variants or "variant" in instruction.attrs:
         faults += _variant(instruction)
     faults += _result(instruction)
@@ -93,8 +96,15 @@ def _operands(instruction: Instruction) -> Iterator[str]:
         if word == "same":
             if not fits(operand.type, operands[index - 1].type):
                 yield f"`{name}` needs equal types, but {_typed(operands[index - 1])} and {_typed(operand)}"
-        elif not _WORDS[word][1](operand.type):
+        elif not _WORDS[word][1](operand.type) and not is_named(operand.type):
             yield f"`{name}` needs {_WORDS[word][0]}, but {_typed(operand)}"
+
+
+def _imported(instruction: Instruction) -> Iterator[str]:
+    """Of types that are known only by name, nothing can be checked but how many there are."""
+    if instruction.opcode in op.APPLICATIONS and callee_signature(instruction):
+        yield from _application(instruction)
+    yield from _edges(instruction)
 
 
 def _variant(instruction: Instruction) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Finds what is malformed in a function, and says why.
 
 Passes rely on three things: every block ends in one terminator; types agree, along edges too; and a
-value's definition dominates its uses, so that it exists whichever way control came.
+value's definition dominates its uses, so that it exists whichever way control came. A function that is
+marked `[ossa]` must also keep the rules of `ownership.py`.
 """
 
 from collections.abc import Iterator
@@ -9,36 +10,50 @@ from dataclasses import dataclass
 
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import shortest_path
+from compilerlab.analysis.ownership import ownership_faults
+from compilerlab.analysis.ownership_wording import describe
 from compilerlab.analysis.typecheck import TypeChecker
 from compilerlab.analysis.uses import is_a
+from compilerlab.analysis.wording import path_text
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Argument, Result, Value
 
-_LONGEST_PATH = 12
-
 
 @dataclass(frozen=True)
 class Problem:
-    """One fault. For a fault of dominance, `path` is a way to the use that misses the definition."""
+    """One fault. For a fault of dominance or of ownership, `path` is a way through the function that shows it."""
 
     where: Instruction | Block
     message: str
     path: tuple[Block, ...] = ()
 
 
-def verify(subject: Module | Function) -> None:
+class OwnershipError(Error):
+    """The `function` is well formed in all else, so the player can show its fault."""
+
+    function: Function
+
+
+def verify(subject: Module | Function, *, ownership: bool = True) -> None:
     """Raise an `Error` that explains the first problem, if there is one."""
     types = TypeChecker()
     for function in [subject] if isinstance(subject, Function) else subject:
         for problem in _problems(function, types):
-            where = problem.where
-            place = f"in {function.spelling}"
-            if where.location is None and isinstance(where, Instruction):
-                place += f", at `{where!r}` in block `{where.block}`"
-            raise Error(f"{place}: {problem.message}", where.location)
+            raise Error(_placed(problem, function), problem.where.location)
+        for problem in _of_ownership(function) if ownership else []:
+            error = OwnershipError(_placed(problem, function), problem.where.location)
+            error.function = function
+            raise error
+
+
+def _placed(problem: Problem, function: Function) -> str:
+    where, place = problem.where, f"in {function.spelling}"
+    if where.location is None and isinstance(where, Instruction):
+        place += f", at `{where!r}` in block `{where.block}`"
+    return f"{place}: {problem.message}"
 
 
 def problems(function: Function) -> list[Problem]:
@@ -48,7 +63,12 @@ def problems(function: Function) -> list[Problem]:
     >>> problems(Builder.function("f").block.function)[0].message
     'block `entry` must end with a terminator, such as `br` or `ret`, to say what runs next'
     """
-    return list(_problems(function, TypeChecker()))
+    return list(_problems(function, TypeChecker())) or _of_ownership(function)
+
+
+def _of_ownership(function: Function) -> list[Problem]:
+    faults = ownership_faults(function) if function.blocks else []
+    return [Problem(fault.at, str(describe(fault)).removesuffix("."), fault.path) for fault in faults]
 
 
 def _problems(function: Function, types: TypeChecker) -> Iterator[Problem]:
@@ -129,12 +149,9 @@ def _missed_definition(value: Argument | Instruction, user: Instruction) -> Prob
         return block.successors[1:] if unwinds else []
 
     path = shortest_path(home.function.entry, user.block, ways_around)
-    names = [str(block) for block in path]
-    if len(names) > _LONGEST_PATH:
-        names[_LONGEST_PATH // 2 : -_LONGEST_PATH // 2] = ["..."]
     origin = f"when the call in `{home}` returns normally" if unwinds else f"in `{home}`"
     message = (
-        f"{value.spelling} is defined {origin}, but the path {' -> '.join(names)} gets here without that. "
+        f"{value.spelling} is defined {origin}, but the path {path_text(path)} gets here without that. "
         "A definition must dominate its uses; pass the value as a block argument on each way in"
     )
     return Problem(user, message, tuple(path))

@@ -1,5 +1,6 @@
 """The words and tables for what the analyses find. One `_Wording` serves one run of one analysis."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from compilerlab.analysis import events
@@ -26,6 +27,7 @@ from compilerlab.tracing import (
 )
 
 _LONGEST_LABEL = 32
+_LONGEST_PATH = 12
 _EDGE_KINDS = {
     "new": "{} leads to a new block, so the search goes in.",
     "open": "{} leads to a block that is still open, so it closes a cycle.",
@@ -38,6 +40,13 @@ def reporter(narrator: Narrator | None, *columns: str) -> Report:
     if narrator is None or not narrator.listening:
         return ignore
     return narrator.reporter(_Wording(narrator, columns).tell)
+
+
+def path_text(path: Sequence[Block]) -> str:
+    names = [str(block) for block in path]
+    if len(names) > _LONGEST_PATH:
+        names[_LONGEST_PATH // 2 : -_LONGEST_PATH // 2] = ["..."]
+    return " -> ".join(names)
 
 
 class _Wording:

@@ -14,7 +14,7 @@ from compilerlab.ir.values import NO_ATTRIBUTES, Attribute, Attributes
 
 PLACES = frozenset({"args", "hidden", "other"})
 
-_IMPURE = frozenset({"volatile", "ordered", "checked", "take"})
+_IMPURE = frozenset({"volatile", "ordered", "checked", "take", "copy", "borrow"})
 _HARMLESS_BUNDLES = ("ptrauth", "kcfi")
 _READING_BUNDLES = (*_HARMLESS_BUNDLES, "funclet", "deopt")
 

@@ -50,7 +50,7 @@ class Block:
 
     @property
     def pad(self) -> Instruction | None:
-        """The instruction that opens the block, if the block is entered by unwinding."""
+        """The instruction that opens the block, if it has one to receive an exception or a payload."""
         first = next((instruction for instruction in self.instructions if not is_debug(instruction)), None)
         return first if first and "pad" in first.opcode.traits else None
 
@@ -245,7 +245,13 @@ class Module:
     def _find(self, name: str) -> Function | None:
         # Clang puts the byte 1 before the name of a method, such as `-[Song next]`. Nobody types that.
         spellings = (name, name.removeprefix("@"), "\1" + name)
-        return next((f for f in map(self.globals.get, spellings) if isinstance(f, Function)), None)
+        if found := next((f for f in map(self.globals.get, spellings) if isinstance(f, Function)), None):
+            return found
+        # Swift's `work(_:)` is also found by its mangled `symbol`, and as `work` if no other has that name.
+        mangled = [f for f in self.globals.values() if isinstance(f, Function) and "symbol" in f.attrs]
+        matches = [f for f in mangled if f.attrs["symbol"] in spellings]
+        matches = matches or [f for f in mangled if f.blocks and f.name.partition("(")[0] in spellings]
+        return matches[0] if len(matches) == 1 else None
 
     def add(self, value: G, location: Location | None = None) -> G:
         if value.name in self.globals:

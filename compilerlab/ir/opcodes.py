@@ -8,9 +8,9 @@ gives   The result's type: the name of a rule in `results.py`, `stated` if the i
         it, `several` if it has a list of `results`, or nothing.
 edges   How many successors a terminator has; `MANY` for any number.
 traits  `pure`: deleting it changes nothing if its result is unused. `runtime`: a call into the
-        Objective-C runtime. `forwards`: its result is its first operand. `pad`: it opens a block that
-        is entered by unwinding. `typed`: it takes one type, as in `alloc_box<i64>`. `symbolic`: it is
-        there to be cloned, and the interpreter declines it.
+        Objective-C runtime. `forwards`: its result is its first operand. `pad`: it opens its block, and
+        receives what the edge brings, such as an exception. `typed`: it takes one type, as in `alloc_box<i64>`.
+        `symbolic`: it is there to be cloned, and the interpreter declines it.
 """
 
 from dataclasses import dataclass
@@ -123,7 +123,8 @@ ALLOC_ARRAY = define("alloc_array", "int", "array", NONE, "A box with room for s
 DEALLOC = define("dealloc", "ref", "", OPAQUE, "Frees an object, a box or an array without destroying its contents.")
 
 # Memory
-LOAD = define("load", "addr", "pointee", USER, "Reads memory, and with `[take]` empties it. No retain.", "pure")
+LOAD = define("load", "addr", "pointee", USER,
+              "Reads memory. `[take]` empties it, `[copy]` retains the value, and `[borrow]` borrows it.", "pure")
 STORE = define("store", "any addr", "", USER, "Writes memory. It neither retains nor releases.")
 ASSIGN = define("assign", "any addr", "", OPAQUE, "Stores a value, and then destroys the old one.")
 COPY_ADDR = define("copy_addr", "addr same", "", OPAQUE,
@@ -143,9 +144,14 @@ COMPARE_SWAP = define("compare_swap", "addr any same", "stated", USER,
 FENCE = define("fence", "", "", NONE, "Orders accesses, as other threads see them.")
 VA_ARG = define("va_arg", "addr", "stated", NONE, "The next of a function's variable arguments.")
 
-# Tuples, structs and enums. The variant is the number of a part or a case.
+# Ownership
 COPY_VALUE = define("copy_value", "any", "same", RETAINER, "Retains every reference in a value.")
 DESTROY_VALUE = define("destroy_value", "any", "", OPAQUE, "Releases every reference in a value.")
+MOVE_VALUE = define("move_value", "any", "same", USER, "Hands an owned value on, under a new name. No count changes.")
+BEGIN_BORROW = define("begin_borrow", "any", "same", USER, "Lends a value until an `end_borrow`. No count changes.")
+END_BORROW = define("end_borrow", "any", "", USER, "Ends a borrow.")
+
+# Tuples, structs and enums. The variant is the number of a part or a case.
 TUPLE = define("tuple", "any*", "tuple", USER, "Puts values together.", "pure")
 STRUCT = define("struct", "any*", "named", USER, "Puts values together under a name.", "pure typed")
 ENUM = define("enum", "any?", "named", USER, "One case of an enum, with its payload.", "pure typed", variants="*")
@@ -211,6 +217,7 @@ CATCH_PAD = define("catch_pad", "token any*", "token", USER, "Opens a funclet th
 # Imported instructions that no pass looks inside
 OTHER = define("other", "any*", "stated", USER, "An imported instruction, named by its variant.",
                variants="*")
+PAYLOAD = define("payload", "", "stated", NONE, "What an imported terminator hands to this block.", "pad symbolic")
 DEBUG = define("debug", "any*", "", NONE, "Tells a debugger where a variable is. It is not a use.")
 
 # Terminators
@@ -234,6 +241,7 @@ CATCH_RET = define("catch_ret", "token", "", NONE, "Leaves a catching funclet.",
 CLEANUP_RET = define("cleanup_ret", "token", "", NONE, "Ends a cleanup and goes on unwinding.", edges=MANY)
 INDIRECT_BR = define("indirect_br", "addr", "", NONE, "Jumps to a block's address.", edges=MANY)
 ASM_BR = define("asm_br", "callee any*", "callee", USER, "Assembly code that may jump.", edges=MANY)
+OTHER_BR = define("other_br", "any*", "", OPAQUE, "An imported terminator, named by its variant.", "symbolic", MANY, "*")
 # fmt: on
 
 CALLS = frozenset({CALL, INVOKE, ASM_BR})

@@ -193,7 +193,7 @@ class _Parser(TypeParser):
     def one_of_several(self, scope: Scope) -> Result:
         at, name = self.index, self.sigil_name("%")
         self.expect(":")
-        result = Result(self.type(), name)
+        result = Result(self.type(), name, self.attributes())
         scope.define(result, at)
         return result
 

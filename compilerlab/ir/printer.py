@@ -9,12 +9,14 @@ from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Edge, Instruction
 from compilerlab.ir.layout import number, numbers
 from compilerlab.ir.names import quote, spell
-from compilerlab.ir.types import PTR, VOID
+from compilerlab.ir.types import PTR, VOID, Named, Type, is_named, pointee
 from compilerlab.ir.values import Attribute, Attributes, Constant, Global, Literal, Value, literal
 
 # What a learner needs to see on a runtime call: the optimizer reads the first and sets the others.
 _RUNTIME_MARKS = ("imprecise", "tail", "nounwind")
-_OTHER_MARKS = ("take", "init", "volatile", "atomic")
+_OTHER_MARKS = ("take", "copy", "borrow", "init", "lexical", "volatile", "atomic")
+_OWNERSHIP = ("owned", "guaranteed")
+_LONGEST_TYPE = 22
 _LONGEST_CONSTANT = 28
 
 
@@ -50,18 +52,29 @@ class Printer:
 
     def header(self, function: Function) -> str:
         signature = function.type
-        parameters = [str(parameter) for parameter in signature.parameters]
+        parameters = [f"{p.convention} {self.type(p.type)}".lstrip() for p in signature.parameters]
         if function.blocks:
             pairs = zip(function.parameters, parameters, strict=False)
             parameters = [f"{p.spelling}: {text}{self.attributes(p.attrs)}" for p, text in pairs]
-        result = "" if signature.result == VOID else f" -> {signature.result}"
+        result = "" if signature.result == VOID else f" -> {self.type(signature.result)}"
         return f"{function.spelling}{signature.heading(parameters)}{result}{self.attributes(function.attrs)}"
 
     def label(self, block: Block) -> str:
         if not block.arguments or block is block.function.blocks.first:
             return f"{block}:"
-        listed = ", ".join(f"{a.spelling}: {a.type}{self.attributes(a.attrs)}" for a in block.arguments)
-        return f"{block}({listed}):"
+        return f"{block}({', '.join(map(self._argument, block.arguments))}):"
+
+    def _argument(self, argument: Value) -> str:
+        kinds = "".join(f" [{kind}]" for kind in _OWNERSHIP if kind in argument.attrs and not self.details)
+        return f"{argument.spelling}: {self.type(argument.type)}{kinds}{self.attributes(argument.attrs)}"
+
+    def type(self, type: Type) -> str:
+        """Without details, an imported type loses its quotes, and a long one is left out."""
+        if self.details or not is_named(type):
+            return str(type)
+        if isinstance(type, Named):
+            return type.text if len(type.text) <= _LONGEST_TYPE else "…"
+        return f"*{self.type(pointee(type))}"
 
     def operation(self, instruction: Instruction) -> str:
         """An instruction without its bundles, edges and attributes."""
@@ -69,7 +82,7 @@ class Printer:
         if "variant" in instruction.attrs:
             text += f".{instruction.variant}"
         if instruction.types:
-            text += f"<{', '.join(map(str, instruction.types))}>"
+            text += f"<{', '.join(map(self.type, instruction.types))}>"
         return self._result(instruction) + text + self._operands(instruction)
 
     def instruction(self, instruction: Instruction) -> str:
@@ -81,7 +94,7 @@ class Printer:
 
     def _result(self, instruction: Instruction) -> str:
         if instruction.results:
-            listed = (f"{r.spelling}: {r.type}" if self.details else r.spelling for r in instruction.results)
+            listed = (self._argument(r) if self.details else r.spelling for r in instruction.results)
             return f"({', '.join(listed)}) = "
         if self.details and instruction.type != (instruction.implied_type() or VOID):
             return f"{instruction.spelling if instruction.name else '_'}: {instruction.type} = "

@@ -9,8 +9,9 @@ from compilerlab.ir.builder import Builder
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Edge, Instruction
-from compilerlab.ir.types import Type
-from compilerlab.ir.values import Argument, Literal, Value, literal
+from compilerlab.ir.ownership import stated_ownership
+from compilerlab.ir.types import Type, is_named
+from compilerlab.ir.values import NO_ATTRIBUTES, Argument, Literal, Value, literal
 
 
 def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Instruction:
@@ -23,11 +24,17 @@ def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Ins
 
 def as_type(value: Value, type: Type, place: Block | Instruction) -> Value:
     """A `ptr` may be passed for any reference or address, and the other way round. Its users need the exact type."""
-    if value.type == type:
+    if value.type == type or is_named(type):
         return value
     if isinstance(value, Literal):
         return literal(value.value, type)
     return Builder(place).emit(op.CAST, value, type=type, name="cast")
+
+
+def argument_like(value: Value) -> Argument:
+    """A block argument that can stand for a value."""
+    stated = stated_ownership(value.attrs)
+    return Argument(value.type, value.name, {stated.value: True} if stated else NO_ATTRIBUTES)
 
 
 def retarget(terminator: Instruction, index: int, edge: Edge) -> None:
@@ -67,7 +74,7 @@ def handler_body(handler: Block) -> Block:
     assert pad
     body, values = split_after(pad, f"{handler.name}.body"), (*handler.arguments, pad)
     for value in values:
-        value.replace_uses(body.add_argument(Argument(value.type, value.name)))
+        value.replace_uses(body.add_argument(argument_like(value)))
     jump_like(pad, handler, Edge(body, values))
     return body
 

@@ -16,6 +16,7 @@ from compilerlab.ir.types import (
     Foreign,
     Generic,
     Integer,
+    Named,
     Parameter,
     Pointer,
     Reference,
@@ -34,6 +35,9 @@ class TypeParser(Scanner):
                 if self.accept("*"):
                     return Address(self.type())
                 return self.signature(self.parameter) if word in ("(", "<") else self.compound()
+        if word == "$" and self.peek()[:1] == '"':
+            self.advance()
+            return Named(self.string())
         if word[:1] == "$":
             return self.generic()
         if self.accept("ptr"):
@@ -47,6 +51,11 @@ class TypeParser(Scanner):
         if word[:1].isupper() and word.replace(".", "_").isidentifier():
             return Reference(self.advance())
         raise self.expected("a type, such as `ptr`, `i1`, `i64`, `*ptr` or a capitalized class name")
+
+    def string(self) -> str:
+        if not self.at_string():
+            raise self.expected("a text in quotes")
+        return unquote(self.advance())
 
     def bracketed_number(self) -> int:
         self.expect("<")

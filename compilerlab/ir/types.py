@@ -94,7 +94,7 @@ class Compound(Type):
 
 @dataclass(frozen=True, repr=False)
 class Unit(Type):
-    """A type that is known by its name alone: `void`, `string`, or the `token` of a funclet."""
+    """A type with no parts: `void`, `string`, or the `token` of a funclet."""
 
     name: str
 
@@ -111,6 +111,16 @@ class Foreign(Type):
 
     def __str__(self) -> str:
         return quote(self.text) if self.size is None else f"{quote(self.text)}<{self.size}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Named(Type):
+    """An imported type that is known by its name alone. Its own compiler checks it, so here it fits any other."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f"${quote(self.text)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -175,6 +185,11 @@ def is_pointer(type: Type) -> bool:
     return isinstance(type, (Pointer, Reference, Address, Signature)) or bool(parts_of(type, "box", "array"))
 
 
+def is_named(type: Type) -> bool:
+    """Whether it is a `Named` type, or the address of one."""
+    return isinstance(type.pointee if isinstance(type, Address) else type, Named)
+
+
 def is_counted(type: Type) -> bool:
     """Whether a value of the type is one strong reference."""
     return is_pointer(type) and not isinstance(type, Address)
@@ -185,7 +200,7 @@ def is_trivial(type: Type) -> bool:
     if isinstance(type, Compound):
         is_aggregate = type.constructor in ("tuple", "struct", "enum")
         return type.constructor == "meta" or (is_aggregate and all(map(is_trivial, type.parts)))
-    return not is_counted(type) and not isinstance(type, Generic)
+    return not is_counted(type) and not isinstance(type, (Generic, Named))
 
 
 def substitute(type: Type, bindings: Mapping[Generic, Type]) -> Type:
@@ -221,7 +236,7 @@ def is_generic(type: Type) -> bool:
 
 def fits(actual: Type, expected: Type) -> bool:
     """Whether a value of type `actual` may stand where `expected` is wanted."""
-    if actual is expected or actual == expected:
+    if actual is expected or actual == expected or is_named(actual) or is_named(expected):
         return True
     if isinstance(actual, Pointer) == isinstance(expected, Pointer):
         return False

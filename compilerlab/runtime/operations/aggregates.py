@@ -14,6 +14,7 @@ from compilerlab.runtime.values import UNDEF, Aggregate, Marker, Record
 _PLAIN_BYTES = (ir.Integer, ir.Float, ir.Foreign)
 
 
+@runs(op.MOVE_VALUE, op.BEGIN_BORROW, op.END_BORROW)
 @runs(op.BRIDGE, op.SPECIALIZE, op.KEEP_RESULT, op.DEBUG, op.CLEANUP_PAD, op.CATCH_PAD, op.FENCE)
 def _same(m: Machine, i: Instruction, *values: Any) -> Any:
     return values[0] if values and i.type != ir.TOKEN else None

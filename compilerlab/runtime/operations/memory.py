@@ -26,7 +26,7 @@ def _load(m: Machine, i: Instruction, pointer: Any) -> Any:
     value = m.surroundings.loaded(m, i, pointer, m.memory.load(pointer, i.type))
     if "take" in i.attrs:
         m.write(pointer, EMPTY)
-    return value
+    return m.copy_value(value) if "copy" in i.attrs else value
 
 
 @runs(op.STORE)
