@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from compilerlab import files
 from compilerlab.analysis.calls import reachable_from
-from compilerlab.analysis.verifier import verify
+from compilerlab.analysis.verifier import OwnershipError, verify
 from compilerlab.collector import collecting_rarely
 from compilerlab.errors import Error
 from compilerlab.ir.cloner import Cloner
@@ -32,9 +32,9 @@ Code = TypeVar("Code", Module, Function)
 
 
 def load(path: str | PathLike[str], cleanups: str = "inline", *, flags: str | Sequence[str] | None = None) -> Module:
-    """Read and verify a `.ll`, `.ir` or `.mini` file, or have your Clang compile a `.c`, `.m` or `.mm` file.
+    """Read and verify a `.ll`, `.sil`, `.ir` or `.mini` file, or have your compiler make one of `.c`, `.m`, `.mm` or `.swift`.
 
-    `cleanups` is as for `compile`, and `flags` are for Clang.
+    `cleanups` is as for `compile`, and `flags` are for Clang or Swift.
 
     >>> load("notebooks/playlist.ll")["last"]
     @last
@@ -70,7 +70,7 @@ def parse_llvm(text: str) -> Module:
 
 
 def save(code: Module | Function, path: str | PathLike[str]) -> None:
-    """Write a module as `.ll` or `.ir`, or a function's diagram as `.svg`. A function brings its module.
+    """Write a module as `.ll`, `.sil` or `.ir`, or a function's diagram as `.svg`. A function brings its module.
 
     >>> save(parse("func @f() { ret }"), tmp_path / "f.ll")
     """
@@ -135,8 +135,10 @@ def run(
     >>> run(compile("func half(n: Int) -> Int { return n / 2 }")["half"], [9]).result
     4
     """
-    from compilerlab.runtime import Run
+    from compilerlab.runtime.runs import Run, require_runnable
 
+    for function in module_of(code) if isinstance(code, Module) else []:
+        require_runnable(function)  # Whether or not there is a `main`.
     function = one_function(code["main"] if isinstance(code, Module) else code)
     for needed in reachable_from(function):
         verify(needed)
@@ -154,11 +156,14 @@ def check(
     """
     from compilerlab.checker.globals import align_private_names
     from compilerlab.checker.reports import Report, compare, compare_modules
+    from compilerlab.runtime.runs import require_runnable
 
     # A counterexample points into the code, so it gets copies that no later edit can disturb.
     old, new = (Cloner().clone_module(module_of(code)) for code in (before, after))
     for module in (old, new):
         verify(module)
+        for function in module:
+            require_runnable(function)
     names = [code.name for code in (before, after) if isinstance(code, Function)]
     pair = [one_function(old[names[0]]), new[names[-1]]] if names else []
     align_private_names(old, new)
@@ -167,8 +172,8 @@ def check(
     return Report({names[0]: compare(pair[0], pair[1], trips, aliases)})
 
 
-def step(subject: Module | Function | Trace | Run | Report | Counterexample, passes: Passes = "arc") -> Player:
-    """The player, on what some passes do to one function, on a run, a counterexample or any trace.
+def step(subject: Module | Function | Trace | Run | Report | Counterexample | Error, passes: Passes = "arc") -> Player:
+    """The player, on what some passes do to one function, on a run, a counterexample, a fault of ownership or any trace.
 
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")
@@ -177,6 +182,12 @@ def step(subject: Module | Function | Trace | Run | Report | Counterexample, pas
     from compilerlab.runtime import Run
     from compilerlab.widgets import Player
 
+    if isinstance(subject, Error):
+        if not isinstance(subject, OwnershipError):
+            raise Error(f"only a fault of ownership has steps to show, and this error is another: {subject.message}")
+        player = Player(trace(subject.function, "ownership"))
+        player.go_to(len(player.trace.steps) - 1)
+        return player
     if isinstance(subject, (Report, Counterexample)):
         found = subject.counterexample if isinstance(subject, Report) else subject
         if not found:

@@ -1,5 +1,6 @@
 """Places in a source text, and the one error that points at them."""
 
+import warnings
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -87,6 +88,10 @@ class Error(Exception):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback: the fault is in the input, not in our frames."""
         return str(self).splitlines()
+
+
+def warn(message: str) -> None:
+    warnings.warn_explicit(message, UserWarning, "compilerlab", 0)  # Unlike `warnings.warn`, it is shown every time.
 
 
 def counted(number: int, noun: str) -> str:

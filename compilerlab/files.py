@@ -37,19 +37,40 @@ def _with_clang(path: Path, flags: Flags, cell: str | None) -> Module:
     return loading.load(commands.command_for_cell(cell, path.suffix, flags))
 
 
+def _with_swift(path: Path, flags: Flags, cell: str | None) -> Module:
+    from compilerlab.swift import compile_swift
+
+    return compile_swift(path, flags, cell)
+
+
+def _read_sil(text: Source) -> Module:
+    from compilerlab.swift import read_sil
+
+    return read_sil(text)
+
+
+def _write_sil(module: Module) -> str:
+    from compilerlab.sil import writer
+
+    return writer.write_module(module)
+
+
 # Languages that the user's own compiler turns into IR. Each is given a path, flags, and the text if it is a cell's.
 COMPILERS: dict[str, Callable[[Path, Flags, str | None], Module]] = dict.fromkeys((".c", ".m", ".mm"), _with_clang)
+COMPILERS[".swift"] = _with_swift
 READERS: dict[str, Callable[[Source], Module]] = {
     ".ll": read_module,
     ".ir": lambda text: migrate(parse_module(text), text.name),
     ".mini": mini_reader("inline"),
+    ".sil": _read_sil,
 }
-WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str}
+WRITERS: dict[str, Callable[[Module], str]] = {".ll": write_module, ".ir": str, ".sil": _write_sil}
 
 _BITCODE = "LLVM bitcode; turn it into text with `llvm-dis`"
 _OBJECTIVE_C = "C or Objective-C, which belongs in a .c or .m file, or in a %%c or %%objc cell"
-_SIL = "Swift's SIL, which compilerlab does not read; docs/sil.md gives our opcode for each of SIL's"
-_BY_SUFFIX = {".bc": _BITCODE, ".sil": _SIL}
+_SIL = "Swift's SIL, which belongs in a .sil file or a %%sil cell"
+_BINARY_SIL = "a binary Swift module; `swiftc -emit-silgen FILE.swift` writes SIL as text"
+_BY_SUFFIX = {".bc": _BITCODE, ".swiftmodule": _BINARY_SIL, ".sib": _BINARY_SIL}
 _BY_CONTENT = {
     r"\A(BC\udcc0\udcde|\udcde\udcc0\x17\x0b)": _BITCODE,
     r"^(#import |#include |@interface \w|@implementation \w)": _OBJECTIVE_C,
@@ -63,7 +84,8 @@ def read(text: Source, reader: Callable[[Source], Module]) -> Module:
         module = reader(text)
     except Error:
         for pattern, advice in _BY_CONTENT.items():
-            if re.search(pattern, text.text, re.MULTILINE):
+            is_as_expected = advice is _SIL and reader is _read_sil
+            if re.search(pattern, text.text, re.MULTILINE) and not is_as_expected:
                 raise Error(f"{text.name} looks like {advice}") from None
         raise
     verify(module)

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from compilerlab import files
+from compilerlab.analysis.verifier import OwnershipError
 from compilerlab.draw import pages
-from compilerlab.errors import Error
+from compilerlab.errors import Error, Source
 from compilerlab.ir.functions import Function, Module
 
-_SUFFIXES = {"ir": ".ir", "llvm": ".ll", "mini": ".mini", "c": ".c", "objc": ".m"}
+_SUFFIXES = {"ir": ".ir", "llvm": ".ll", "mini": ".mini", "c": ".c", "objc": ".m", "sil": ".sil", "swift": ".swift"}
 _CLEANUPS = re.compile(r"--cleanups[= ]+(\S+)")
 _FIRST_FLAG = re.compile(r"(?:^|\s)(?=-)")
 
@@ -24,6 +25,18 @@ def register(shell: Any) -> None:
         shell.register_magic_function(_magic(shell, name, suffix), "cell", name)
 
 
+def _read_or_show(text: Source, reader: Callable[[Source], Module]) -> Module:
+    try:
+        return files.read(text, reader)
+    except OwnershipError as error:
+        from IPython.display import display
+
+        from compilerlab.api import step
+
+        display(step(error))  # type: ignore[no-untyped-call]
+        raise
+
+
 def _magic(shell: Any, name: str, suffix: str) -> Callable[[str, str], Module]:
     def magic(line: str, cell: str) -> Module:
         variable, flags, reader = line.strip(), "", files.READERS.get(suffix)
@@ -35,7 +48,7 @@ def _magic(shell: Any, name: str, suffix: str) -> Callable[[str, str], Module]:
             raise Error(f"`%%{name}` takes one Python name to keep the module in, as in `%%{name} module`")
         if reader:
             # The magic's own line is put back, so that an error's line number is the cell's.
-            module = files.read(files.source("<cell>", "\n" + cell), reader)
+            module = _read_or_show(files.source("<cell>", "\n" + cell), reader)
         else:
             module = files.COMPILERS[suffix](Path(f"cell{suffix}"), flags, cell)
         if variable:

@@ -9,8 +9,15 @@ from compilerlab.analysis.dominators import Dominators, PostDominators, frontier
 from compilerlab.analysis.loops import back_edges, natural_loops, path_counts
 from compilerlab.analysis.orders import critical_edges, reverse_postorder
 from compilerlab.analysis.ownership import ownership_faults
+from compilerlab.analysis.verifier import verify
 from compilerlab.ir.functions import Function
 from compilerlab.tracing import Narrator
+
+
+def _ownership(function: Function, narrator: Narrator) -> object:
+    verify(function, ownership=False)  # In a workbench it may be half built.
+    return ownership_faults(function, narrator)
+
 
 ANALYSES: dict[str, Callable[[Function, Narrator], object]] = {
     "reverse-postorder": reverse_postorder,
@@ -24,6 +31,6 @@ ANALYSES: dict[str, Callable[[Function, Narrator], object]] = {
     "liveness": LIVENESS,
     "reaching-stores": REACHING_STORES,
     "aliases": all_aliases,
-    "ownership": ownership_faults,
+    "ownership": _ownership,
     "cleanups": all_cleanups,
 }

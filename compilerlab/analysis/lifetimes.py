@@ -18,7 +18,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction, is_debug
 from compilerlab.ir.surgery import split_edge
-from compilerlab.ir.values import Argument, Value
+from compilerlab.ir.values import Argument, Result, Value, definition
 from compilerlab.tracing import CfgEdge, Narrator
 
 OutEdge = tuple[Instruction, int]  # A terminator, and the number of one of its successors.
@@ -38,7 +38,7 @@ class Lifetime:
     [print 2]
     """
 
-    def __init__(self, value: Instruction | Argument, aliases: Iterable[Value] = ()) -> None:
+    def __init__(self, value: Instruction | Argument | Result, aliases: Iterable[Value] = ()) -> None:
         self.value = value
         users = (user for name in (value, *aliases) for user in name.users)
         self.users = {user: None for user in users if isinstance(user, Instruction) and not is_debug(user)}
@@ -99,7 +99,8 @@ class Lifetime:
 
     def _last_need(self, block: Block) -> Instruction | None:
         """The last use in the block, or else the definition. It looks only at the stretch where the value is live."""
-        last = self.value if isinstance(self.value, Instruction) and self.value.block is block else None
+        made = definition(self.value)
+        last = made if isinstance(made, Instruction) and made.block is block else None
         ahead, instruction = self._uses_by_block[block], last or block.instructions.first
         while instruction and ahead:
             if instruction in self.users:
@@ -119,9 +120,10 @@ class Lifetime:
         return [(terminator, index) for index, target in enumerate(targets) if target not in self.live_in]
 
 
-def find_value(function: Function, name: str) -> Instruction | Argument:
-    values: dict[str, Instruction | Argument] = {a.name: a for block in function.blocks for a in block.arguments}
+def find_value(function: Function, name: str) -> Instruction | Argument | Result:
+    values: dict[str, Instruction | Argument | Result] = {a.name: a for b in function.blocks for a in b.arguments}
     values |= {instruction.name: instruction for instruction in function.instructions() if instruction.name}
+    values |= {result.name: result for instruction in function.instructions() for result in instruction.results}
     name = name.removeprefix("%")
     if name not in values:
         raise Error(f"{function.spelling} has no value `%{name}`{suggestion(name, list(values))}")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from compilerlab.analysis.orders import postorder, predecessor_lists, reverse_postorder
+from compilerlab.analysis.uses import is_parameter
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
@@ -24,9 +25,7 @@ from compilerlab.ir.ownership import (
     uses_of,
     yielded_with,
 )
-from compilerlab.ir.values import Argument, Result, Value
-
-Local = Instruction | Argument | Result
+from compilerlab.ir.values import Argument, Result, Value, definition
 
 
 class Flow:
@@ -44,7 +43,7 @@ class Flow:
         exits = [block for block in last if block.terminator and block.terminator.opcode is not op.UNREACHABLE]
         return set(postorder(exits, self.predecessors.__getitem__))
 
-    def values(self) -> Iterator[Local]:
+    def values(self) -> Iterator[Value]:
         for block in self.blocks:
             yield from block.arguments
             for instruction in block.instructions:
@@ -52,7 +51,8 @@ class Flow:
 
 
 class Life:
-    def __init__(self, value: Local, flow: Flow) -> None:
+    def __init__(self, value: Value, flow: Flow) -> None:
+        assert isinstance(value, (Instruction, Argument, Result))
         self.value, self.flow = value, flow
         self.is_owned = ownership_of(value) is Ownership.OWNED
         self.uses = [use for use in uses_of(value) if use.user in flow.position]
@@ -68,6 +68,10 @@ class Life:
     def unknown_use(self) -> Use | None:
         """One that may or may not end it."""
         return next((use for use in self.uses if use.role is Role.UNKNOWN), None)
+
+    @property
+    def possible_ends(self) -> list[Use]:
+        return [use for use in self.uses if self._is_end(use) or use.role is Role.UNKNOWN]
 
     @cached_property
     def needs(self) -> list[Use]:
@@ -123,22 +127,18 @@ class Life:
         """A call that throws has no result on that edge."""
         return block.successors[:1] if block.terminator is self.value else block.successors
 
-    def range(self) -> dict[Block, Block]:
-        """The blocks that it enters alive, each with the block before it on a shortest way from its definition."""
-        home = self.value.block
-        came_from, queue = {home: home}, [home]
-        for block in queue:
-            if block not in self.first_end:
-                for target in self.successors(block):
-                    if target not in came_from:
-                        came_from[target] = block
-                        queue.append(target)
-        return came_from
+    @cached_property
+    def blocks(self) -> dict[Block, None]:
+        """Those in which it is alive somewhere, as an ordered set."""
+        return dict.fromkeys(reversed(postorder([self.value.block], self._onwards)))
 
-    def outlasts(self, instruction: Instruction, blocks: dict[Block, Block]) -> bool:
-        """Whether it is alive just after an instruction. `blocks` is its `range`."""
+    def _onwards(self, block: Block) -> list[Block]:
+        return [] if block in self.first_end else self.successors(block)
+
+    def outlasts(self, instruction: Instruction) -> bool:
+        """Whether it is alive just after an instruction."""
         position, block = self.flow.position, instruction.block
-        if block not in blocks:
+        if block not in self.blocks:
             return False
         if block is self.value.block and self._born_at() > position[instruction]:
             return False
@@ -149,12 +149,42 @@ class Life:
             return -1
         return self.flow.position[self.value.instruction if isinstance(self.value, Result) else self.value]
 
+    def uses_from(self, start: Instruction) -> list[Use]:
+        """The needs and the ends that a path from an instruction can meet, nearest first."""
+        uses, position = self.by_block(), self.flow.position
+        found = [use for use in uses.get(start.block, []) if position[use.user] >= position[start]]
+        home = self.value.block
+        ahead = postorder(self._onwards(start.block), lambda block: [] if block is home else self._onwards(block))
+        return found + [use for block in reversed(ahead) if block is not home for use in uses.get(block, [])]
+
     def by_block(self) -> dict[Block, list[Use]]:
         """Its needs and its ends, in the order in which each block meets them."""
         found: dict[Block, list[Use]] = defaultdict(list)
         for use in sorted([*self.ends, *self.needs], key=lambda use: self.flow.position[use.user]):
             found[use.user.block].append(use)
         return found
+
+
+def lenders_of(value: Value) -> list[Value] | None:
+    """The owned values and the borrows that keep a value alive. A guaranteed parameter needs none, and None means
+    that we cannot tell."""
+    lenders, pending = [], [value]
+    for value in pending:
+        kind, made = ownership_of(value), definition(value)
+        if kind is Ownership.OWNED or is_scope(value):
+            lenders.append(value)
+        elif kind is Ownership.TRIVIAL or is_parameter(value):
+            continue
+        elif not isinstance(made, Instruction) or kind is Ownership.UNOWNED:
+            return None
+        else:
+            givers = list(made.block.branches) if made.opcode is op.PAYLOAD else [made]
+            wholes = [use.value for giver in givers for use in uses_by(giver) if use.role in (Role.FORWARD, Role.PROJECT)]
+            wholes += filter(is_scope, made.results)
+            if not wholes:
+                return None
+            pending += [whole for whole in wholes if whole not in pending]
+    return lenders
 
 
 def _ends_of(borrow: Value) -> list[Use]:

@@ -110,7 +110,7 @@ class Wording:
                 narrator.decide(event.at, "kept", sentence)
 
     def _balanced(self, life: Life, narrator: Narrator) -> None:
-        blocks = life.range()
+        blocks = life.blocks
         edges = [(source, b) for source in blocks if source not in life.first_end for b in life.successors(source)]
         ends, verb = [use.user for use in life.ends], "consumed" if life.is_owned else "ended"
         stops = [block for block in blocks if block not in life.first_end and not life.successors(block)]

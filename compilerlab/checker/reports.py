@@ -77,6 +77,8 @@ class Report(Mapping[str, Outcome]):
 def compare(before: Function, after: Function, trips: int = TRIPS, aliases: int | None = None) -> Outcome:
     if after.is_declaration:
         return Outcome("undecided", "the new module has no body for it")
+    if needs := before.attrs.get("needs"):
+        return Outcome("undecided", f"to run it would need {needs}")
     if before.type != after.type:
         return Outcome("undecided", f"its type has changed from {before.type} to {after.type}")
     if _all_that_it_needs(before) == _all_that_it_needs(after):

@@ -17,11 +17,11 @@ from compilerlab.tracing import Narrator, Trace
 
 
 def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
-    file_help = "a .ll, .ir or .mini file, or a .c, .m or .mm file for your Clang"
+    file_help = "a .ll, .sil, .ir or .mini file, or a .c, .m, .mm or .swift file for your compiler"
     opt = add("opt", "verify a file, run passes and print the result")
     opt.add_argument("file", type=Path, help=file_help)
     opt.add_argument("-p", "--passes", default="", metavar="A,B", help=f"any of: {', '.join(PASSES)}")
-    opt.add_argument("-o", "--output", type=Path, metavar="OUT", help="write here; .ll or .ir picks the language")
+    opt.add_argument("-o", "--output", type=Path, metavar="OUT", help="write here; .ll, .sil or .ir picks the language")
     opt.add_argument("--stats", action="store_true", help="report what the passes counted")
     opt.add_argument("--explain", action="store_true", help="report why each retain and release stayed or went")
     opt.set_defaults(command=_opt)
@@ -76,7 +76,7 @@ def _opt(arguments: argparse.Namespace) -> int:
 
     run_passes(module, passes, narrator_for)
     named = [path.suffix.lower() for path in (arguments.output, arguments.file) if path]
-    language = next((suffix for suffix in named if suffix in files.WRITERS), ".ir")
+    language = next((suffix for suffix in named if suffix in files.WRITERS), ".sil" if "sil" in module.attrs else ".ir")
     text = files.WRITERS[language](module)
     to_file = arguments.output not in (None, Path("-"))
     if to_file:

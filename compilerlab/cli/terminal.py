@@ -22,5 +22,6 @@ def write_code(text: str, suffix: str) -> None:
         from pygments.formatters import TerminalFormatter
         from pygments.lexers import get_lexer_for_filename
 
-        text = highlight(text, get_lexer_for_filename(f"code{suffix}"), TerminalFormatter())
+        lexer = get_lexer_for_filename("code.swift" if suffix == ".sil" else f"code{suffix}")  # SIL extends Swift.
+        text = highlight(text, lexer, TerminalFormatter())
     write(text)

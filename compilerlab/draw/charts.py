@@ -7,8 +7,10 @@ from io import BytesIO, StringIO
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from compilerlab.analysis.calls import uncounted_calls
 from compilerlab.draw.pages import image
 from compilerlab.draw.theme import adaptive_ink
+from compilerlab.errors import warn
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function, Module
 from compilerlab.runtime import Run
@@ -41,6 +43,8 @@ class Chart(Figure):
 
 def runtime_calls(subject: Module | Function) -> Counter[str]:
     functions = [subject] if isinstance(subject, Function) else subject
+    if note := uncounted_calls(functions):
+        warn(note)
     opcodes = (instruction.opcode for function in functions for instruction in function.instructions())
     return Counter(dict(Counter(opcode.name for opcode in opcodes if op.is_counting(opcode)).most_common()))
 

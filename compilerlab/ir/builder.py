@@ -9,7 +9,7 @@ from compilerlab.ir.instructions import Bundle, Edge, Instruction
 from compilerlab.ir.opcodes import OPCODES, Opcode
 from compilerlab.ir.parser import parse_constant, parse_type
 from compilerlab.ir.types import VOID, Parameter, Signature, Type
-from compilerlab.ir.values import Argument, Attribute, Result, Value, literal
+from compilerlab.ir.values import Argument, Attribute, Attributes, Result, Value, literal
 
 
 class Builder:
@@ -28,6 +28,7 @@ class Builder:
 
     def __init__(self, place: Block | Instruction) -> None:
         self.location: Location | None = None  # Stamped on each new instruction.
+        self.stamp: Attributes = {}  # Attributes that are too.
         self.move_to(place)
 
     @classmethod
@@ -77,7 +78,7 @@ class Builder:
             types=tuple(map(_type, types)),
             successors=tuple(edge if isinstance(edge, Edge) else Edge(edge) for edge in to),
             bundles=tuple(bundles),
-            attrs=attrs,
+            attrs={**self.stamp, **attrs},
             location=self.location,
             results=tuple(Result(_type(type), name) for name, type in (results or {}).items()),
         )

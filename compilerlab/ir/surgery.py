@@ -1,7 +1,6 @@
 """Edits that change the shape of a CFG."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
@@ -14,12 +13,16 @@ from compilerlab.ir.types import Type, is_named
 from compilerlab.ir.values import NO_ATTRIBUTES, Argument, Literal, Value, literal
 
 
-def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Instruction:
-    """Add a `br` that has another instruction's place in the source."""
+def builder_like(model: Instruction, place: Block | Instruction) -> Builder:
+    """One whose instructions have another instruction's place in the source."""
     builder = Builder(place)
     builder.location = model.location
-    position: dict[str, Any] = {key: value for key, value in model.attrs.items() if key == "debug_loc"}
-    return builder.emit(op.BR, to=[edge], **position)
+    builder.stamp = {key: value for key, value in model.attrs.items() if key == "debug_loc"}
+    return builder
+
+
+def jump_like(model: Instruction, place: Block | Instruction, edge: Edge) -> Instruction:
+    return builder_like(model, place).emit(op.BR, to=[edge])
 
 
 def as_type(value: Value, type: Type, place: Block | Instruction) -> Value:
@@ -66,6 +69,13 @@ def start_of_edge(terminator: Instruction, index: int) -> Instruction:
     if len(target.predecessors) > 1:
         target = split_edge(terminator, index)
     return target.start
+
+
+def places_after(call: Instruction) -> list[Instruction]:
+    """An `invoke` has two. An edge that shares its target gets a block, or other paths would run the code too."""
+    if call.next:
+        return [call.next]
+    return [start_of_edge(call, 0), start_of_edge(call, 1)]
 
 
 def handler_body(handler: Block) -> Block:

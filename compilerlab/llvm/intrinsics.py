@@ -105,6 +105,7 @@ _RUNTIME_BUILTINS = {
     "objc_autoreleasePoolPush": "pool_push",
     "objc_autoreleasePoolPop": "pool_pop",
 }
+_SWIFT_COUNTING = re.compile(r"swift_(nonatomic_)?(retain|release|(bridgeObject|unknownObject|error)Re(tain|lease))(_n)?")
 
 
 def facts_of(name: str, written: _Facts, triple: str) -> _Facts:
@@ -113,6 +114,8 @@ def facts_of(name: str, written: _Facts, triple: str) -> _Facts:
         return {"intrinsic": True, "nounwind": True} | _OBJC_FACTS[name]
     if name in _RUNTIME_BUILTINS:
         return written | {"builtin": _RUNTIME_BUILTINS[name]}
+    if _SWIFT_COUNTING.fullmatch(name):
+        return written | {"counts": True}
     if not name.startswith("llvm.") or name.startswith("llvm.objc."):
         return written
     # An overloaded name ends with its types: `llvm.memset.p0.i64`.

@@ -73,7 +73,7 @@ def flags(attrs: Attributes) -> str:
 def of_instruction(instruction: Instruction) -> str:
     opcode, operands, attrs = instruction.opcode, instruction.operands, instruction.attrs
     typed, result = _typed(operands), write_type(instruction.type)
-    if opcode in (op.LOAD, op.STORE):
+    if opcode in (op.LOAD, op.STORE) and "copy" not in attrs:
         return _access(instruction)
     if "runtime" in opcode.traits or opcode in (op.CALL, op.INVOKE):
         callee = operands[0].type if opcode in op.CALLS else runtime_signature(opcode)

@@ -1,7 +1,7 @@
 """Turns the call of a closure into a direct call, and deletes a closure that is no longer called.
 
-The closure held its captures for the callee, so each direct call must do that itself. A reference is
-retained for the call. A capture that goes by address was moved into the closure, so it is first copied
+The closure held its captures for the callee, so each direct call must do that itself. `closures_captures.py`
+does so for references. A capture that goes by address was moved into the closure, so it is first copied
 to a temporary that lives as long as the closure does.
 
 This is Swift's `PartialApplyCombiner`. There a call consumed its closure, so the combiner also had to
@@ -15,31 +15,42 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.builder import Builder
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.ownership import Role, roles_of, uses_by
 from compilerlab.ir.results import callee_signature
-from compilerlab.ir.surgery import as_type, start_of_edge
-from compilerlab.ir.types import Signature, fits, is_counted, is_trivial, pointee
+from compilerlab.ir.surgery import as_type, builder_like, places_after
+from compilerlab.ir.types import Signature, fits, is_named, is_trivial, pointee
 from compilerlab.ir.values import Value
 from compilerlab.passes import closures_events as events
+from compilerlab.passes.closures_captures import MIRRORED, CountedCaptures, OwnedCaptures, destroy
 from compilerlab.passes.closures_wording import tell
 from compilerlab.tracing import Narrator
 
 _INDIRECT = ("in", "in_guaranteed")
-_BOOKKEEPING = (op.RETAIN, op.RELEASE, op.KEEP_ALIVE, op.CAST, op.COPY_VALUE, op.DESTROY_VALUE)
+_RENAMING = (op.RETAIN, op.CAST, op.COPY_VALUE, op.MOVE_VALUE, op.BEGIN_BORROW)
+_BOOKKEEPING = (*_RENAMING, op.RELEASE, op.KEEP_ALIVE, op.DESTROY_VALUE, op.END_BORROW)
 
 
 def closures(function: Function, narrator: Narrator) -> None:
-    exits = [last for block in function.blocks if is_a(last := block.terminator, *op.EXITS)]
+    report = narrator.reporter(tell)
+    lasts = [block.terminator for block in function.blocks if not block.successors]
+    exits = [last for last in lasts if last and last.opcode is not op.UNREACHABLE]
     made = [instruction for instruction in function.instructions() if instruction.opcode is op.PARTIAL_APPLY]
     # Last first: a closure that is only captured by a later one is free once that has gone.
     for closure in reversed(made):
-        if isinstance(closure.operands[0], Function):
-            _Combiner(closure, exits, narrator).run()
+        if not isinstance(closure.operands[0], Function):
+            report(events.UnknownFunction(closure))
+        elif obstacle := _obstacle(closure, function):
+            report(events.Declined(closure, obstacle))
         else:
-            narrator.reporter(tell)(events.UnknownFunction(closure))
+            _Combiner(closure, exits, narrator).run()
 
 
-def _other_names(value: Value) -> list[Value]:
-    return [user for user in value.users if is_a(user, op.RETAIN, op.CAST, op.COPY_VALUE)]
+def _obstacle(closure: Instruction, function: Function) -> events.Obstacle | None:
+    if callee_signature(closure) is None:
+        return events.Obstacle.GENERIC
+    if "opaque" in function.attrs and "ossa" not in function.attrs:
+        return events.Obstacle.NO_OWNERSHIP
+    return events.Obstacle.UNCHECKED_MOVES if "unchecked_moves" in function.attrs else None
 
 
 class _Combiner:
@@ -48,7 +59,9 @@ class _Combiner:
         self.exits = exits
         self.report = narrator.reporter(tell)
         self.statistics = narrator.statistics
-        self.names = dict.fromkeys(postorder(list[Value]([closure]), _other_names))  # As an ordered set.
+        self.is_ossa = "ossa" in closure.block.function.attrs
+        self.bookkeeping = MIRRORED if self.is_ossa else _BOOKKEEPING
+        self.names = dict.fromkeys(postorder(list[Value]([closure]), self._other_names))  # As an ordered set.
         self.lifetime = Lifetime(closure, self.names)
         signature = callee_signature(closure)
         assert signature
@@ -57,6 +70,9 @@ class _Combiner:
         self.captures = list(closure.arguments)  # An indirect one is replaced by its temporary.
         self.copies: list[Instruction] = []  # What fills the temporaries.
 
+    def _other_names(self, value: Value) -> list[Value]:
+        return [user for user in value.users if is_a(user, *_RENAMING) and user.opcode in self.bookkeeping]
+
     def run(self) -> None:
         calls, bookkeeping, escapes = [], [], []
         for user in self.lifetime.users:
@@ -64,36 +80,51 @@ class _Combiner:
                 calls.append(user)
                 if any(value in self.names for value in user.used_values()[1:]):
                     escapes.append(user)  # It is passed to itself.
-            elif user.opcode in _BOOKKEEPING:
+            elif user.opcode in self.bookkeeping:
                 bookkeeping.append(user)
             else:
                 escapes.append(user)
         if escapes and not calls:
             self.report(events.NeverCalled(self.closure, escapes[0]))
             return
+        if self.is_ossa and (user := self._hard_to_follow(calls, escapes)):
+            self.report(events.HardToFollow(self.closure, user))
+            return
         if not self._make_temporaries():
             return
+        names = list(reversed(self.names))
+        holder = OwnedCaptures(self.closure, names, bool(escapes)) if self.is_ossa else CountedCaptures(self.closure, names)
         for call in calls:
-            self._make_direct(call)
+            self._make_direct(call, holder)
         if escapes:
             self.report(events.StillNeeded(self.closure, escapes[0]))
         else:
+            holder.take_over(self.captures, bookkeeping)
             self._delete(bookkeeping)
 
     def _is_called_by(self, user: Instruction) -> bool:
         """A cast lets a program call a closure as what it is not. Such a call could not be written directly."""
-        own = self.closure.type
+        own = self.closure.implied_type()
         assert isinstance(own, Signature)
         if user.opcode not in (op.CALL, op.INVOKE) or user.operands[0] not in self.names:
             return False
-        if user.type != own.result or len(user.arguments) != len(own.parameters):
+        if user.type != own.result and not is_named(user.type):
+            return False
+        if len(user.arguments) != len(own.parameters) or roles_of(user)[0] is Role.CONSUME:
             return False
         return all(fits(value.type, wanted.type) for value, wanted in zip(user.arguments, own.parameters, strict=True))
 
+    def _hard_to_follow(self, calls: list[Instruction], escapes: list[Instruction]) -> Instruction | None:
+        """A use after which we could not end the captures' lives just when the closure's ends."""
+        has_temporaries = any(parameter.convention in _INDIRECT for parameter in self.parameters)
+        for user in escapes:
+            roles = [use.role for use in uses_by(user) if use.value in self.names]
+            if has_temporaries or user in calls or Role.UNKNOWN in roles:
+                return user
+        return None
+
     def _builder(self, before: Instruction) -> Builder:
-        builder = Builder(before)
-        builder.location = self.closure.location
-        return builder
+        return builder_like(self.closure, before)
 
     def _make_temporaries(self) -> bool:
         """Nothing is changed unless all of it can be."""
@@ -122,7 +153,7 @@ class _Combiner:
             self.report(events.TemporariesFreed(frees))
         return True
 
-    def _make_direct(self, call: Instruction) -> None:
+    def _make_direct(self, call: Instruction, holder: CountedCaptures | OwnedCaptures) -> None:
         before = self._builder(call)
         passed, borrowed, copies = list[Value](), list[Value](), list[Instruction]()
         for capture, parameter in zip(self.captures, self.parameters, strict=True):
@@ -131,64 +162,27 @@ class _Combiner:
                 before.emit(op.COPY_ADDR, capture, copies[-1], init=True)
                 passed.append(copies[-1])
                 continue
-            passed.append(capture)
-            if not is_trivial(capture.type):
-                _copy(before, capture)
-                if parameter.convention != "owned":
-                    borrowed.append(capture)
+            value, is_borrowed = holder.pass_to(call, capture, parameter.convention)
+            passed.append(value)
+            if is_borrowed:
+                borrowed.append(value)
         call.update(operands=(self.closure.operands[0], *call.arguments, *passed), types=self.closure.types)
+        if "uses" in call.attrs:
+            call.set(uses=None)  # The callee's own type says it now.
         if borrowed or copies:
-            for after in map(self._builder, _places_after(call)):
+            for after in map(self._builder, places_after(call)):
                 for capture in borrowed:
-                    _destroy(after, capture)
+                    destroy(after, capture)
                 for copy in reversed(copies):
                     after.emit(op.DEALLOC_STACK, copy)
         self.report(events.MadeDirect(self.closure, call, borrowed))
         self.statistics["calls made direct"] += 1
 
     def _delete(self, bookkeeping: list[Instruction]) -> None:
-        """Each reference to the closure becomes one to each capture, so the captures die when it would have."""
-        closure, going = self.closure, set(bookkeeping)
-        captures = [capture for capture in self.captures if not is_trivial(capture.type)]
-        for name in self.names:
-            if name is not closure:
-                name.replace_uses(closure)
-        for user in bookkeeping:
-            builder = self._builder(user)
-            if user.opcode is op.KEEP_ALIVE:
-                kept = [value for value in user.operands if value is not closure]
-                # A release that follows at once will bring a `keep_alive` of its own for each capture.
-                if not (is_a(user.next, op.RELEASE) and user.next in going):
-                    kept += captures
-                if kept:
-                    builder.emit(op.KEEP_ALIVE, *kept)
-            elif user.opcode in (op.RETAIN, op.COPY_VALUE):
-                for capture in captures:
-                    _copy(builder, capture)
-            elif user.opcode is not op.CAST:
-                for capture in captures:
-                    _destroy(builder, capture)
-        for copy in self.copies:
-            copy.set(take=True)
-        for instruction in (*bookkeeping, closure):
+        if Role.BORROW not in roles_of(self.closure):
+            for copy in self.copies:
+                copy.set(take=True)
+        for instruction in (*bookkeeping, self.closure):
             instruction.erase()
-        self.report(events.ClosureDeleted(closure, bookkeeping))
+        self.report(events.ClosureDeleted(self.closure, bookkeeping))
         self.statistics["closures deleted"] += 1
-
-
-def _places_after(call: Instruction) -> list[Instruction]:
-    """An `invoke` has two. An edge that shares its target gets a block, or other paths would run the code too."""
-    if call.next:
-        return [call.next]
-    return [start_of_edge(call, 0), start_of_edge(call, 1)]
-
-
-def _copy(builder: Builder, value: Value) -> None:
-    builder.emit(op.RETAIN if is_counted(value.type) else op.COPY_VALUE, value, name="")
-
-
-def _destroy(builder: Builder, value: Value) -> None:
-    if is_counted(value.type):
-        builder.release(value)
-    else:
-        builder.emit(op.DESTROY_VALUE, value)

@@ -1,6 +1,7 @@
 """What `closures` decides."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
@@ -10,6 +11,24 @@ from compilerlab.tracing import CfgEdge, Event
 @dataclass
 class UnknownFunction(Event):
     closure: Instruction
+
+
+class Obstacle(Enum):
+    GENERIC = auto()
+    NO_OWNERSHIP = auto()
+    UNCHECKED_MOVES = auto()
+
+
+@dataclass
+class Declined(Event):
+    closure: Instruction
+    obstacle: Obstacle
+
+
+@dataclass
+class HardToFollow(Event):
+    closure: Instruction
+    user: Instruction
 
 
 @dataclass

@@ -1,15 +1,16 @@
 """Runs passes in order, on a copy of a module, so that the original is never changed."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
+from compilerlab.analysis.calls import uncounted_calls
 from compilerlab.analysis.catalogue import ANALYSES
 from compilerlab.analysis.verifier import verify
-from compilerlab.errors import Error, suggestion
+from compilerlab.errors import Error, suggestion, warn
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function, Module
+from compilerlab.ir.opcodes import is_counting
 from compilerlab.passes.custom import run_custom
 from compilerlab.tracing import Narrator, Sentence, Trace
 
@@ -26,7 +27,9 @@ PASSES = (
     "inline",
     "specialize",
     "closures",
+    "copy-propagation",
 )
+_KNOW_OWNERSHIP = ("inline", "closures", "copy-propagation")
 
 OPTNONE_ADVICE = "Clang marks every function so at -O0. Compile with -O1, or add `-Xclang -disable-O0-optnone`."
 
@@ -72,12 +75,30 @@ def _named(name: str) -> Pass:
     rewrite = getattr(source, identifier)
 
     def run(function: Function, narrator: Narrator) -> None:
-        if "optnone" not in function.attrs or name == "arc":
+        if reason := _why_declined(name, function):
+            sentence = Sentence("`{}` leaves {:v} alone: {}", name, function, reason)
+            narrator.say(sentence)
+            for instruction in function.instructions() if narrator.listening else []:
+                if is_counting(instruction.opcode):
+                    narrator.decide(instruction, "kept", sentence)
+        elif "optnone" not in function.attrs or name == "arc":
             rewrite(function, narrator)
         else:
             narrator.say(Sentence("{:v} is marked `optnone`, so it is left alone. {}", function, OPTNONE_ADVICE))
 
     return Pass(name, run, getattr(source, "over_module", None))
+
+
+def _why_declined(name: str, function: Function) -> str:
+    if name == "copy-propagation" and "ossa" not in function.attrs:
+        return "it needs ownership form, `[ossa]`, to know how long a value lives. Swift's raw SIL is in that form."
+    if name in _KNOW_OWNERSHIP or name not in PASSES:
+        return ""
+    if "ossa" in function.attrs:
+        return "it would not keep the rules of ownership form, `[ossa]`. `copy-propagation`, `closures` and `inline` do."
+    if "opaque" in function.attrs:
+        return "it needs types and effects that are known only to the compiler that made this code."
+    return ""
 
 
 def _custom(callback: Callable[..., object]) -> Pass:
@@ -90,20 +111,26 @@ def run_passes(module: Module, passes: list[Pass], narrator_for: Callable[[Funct
     functions = list(module)
     if functions and all("optnone" in f.attrs for f in functions) and any(one.name in PASSES for one in passes):
         message = f"every function is marked `optnone`, so the passes leave it alone. {OPTNONE_ADVICE}"
-        warnings.warn_explicit(message, UserWarning, "compilerlab", 0)  # Unlike `warn`, it is shown every time.
+        warn(message)
     for one in passes:
+        if functions and all(reasons := [_why_declined(one.name, function) for function in functions]):
+            warn(f"`{one.name}` leaves every function alone: {reasons[0]}")
+        if one.name in ("arc", "arc-plus") and (note := uncounted_calls(module)):
+            warn(note)
         for function, rewrite in one.turns(module):
             rewrite(function, narrator_for(function))
 
 
 def trace_passes(original: Function, passes: list[Pass]) -> Trace:
     """The trace of some passes over a copy of one function."""
-    verify(original)
+    verify(original, ownership=any(one.name not in ANALYSES for one in passes))  # An analysis may show its fault.
     function = Cloner().clone_module(original.module)[original.name]
     trace = Trace(function)
     trace.begin("Start")
     names = ", ".join(f"`{one.name}`" for one in passes) or "any pass"
     trace.say(Sentence("This is {:v} before {}. Press Next to take a step.", original, names))
+    if any(one.name in ("arc", "arc-plus") for one in passes) and (note := uncounted_calls([original])):
+        trace.say(Sentence("{}", note))
     for one in passes:
         trace.prefix = f"{one.name}: " if len(passes) > 1 else ""
         trace.begin(one.name)
@@ -114,7 +141,7 @@ def trace_passes(original: Function, passes: list[Pass]) -> Trace:
             if other is function and one is passes[-1]:
                 break
     trace.prefix = ""
-    if not trace.journal.edits and not trace.verdicts and trace.steps[-1].table:
+    if not trace.journal.edits and trace.steps[-1].table and (not trace.verdicts or passes[-1].name in ANALYSES):
         return trace  # An analysis ends on its findings.
     trace.begin("Result")
     before, after = (sum(len(block.instructions) for block in f.blocks) for f in (original, function))

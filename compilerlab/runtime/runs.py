@@ -29,6 +29,11 @@ from compilerlab.tracing import Graph, Sentence, Trace
 _MOST_LEAKS = 10
 
 
+def require_runnable(function: Function) -> None:
+    if needs := function.attrs.get("needs"):
+        raise Error(f"{function.spelling} cannot be run or checked here, since that needs {needs}", function.location)
+
+
 class Run:
     """`output` is what was printed, `counts` how often each opcode ran, and `faults` what went wrong.
 
@@ -51,6 +56,7 @@ class Run:
         *,
         is_whole_program: bool = False,
     ) -> None:
+        require_runnable(function)
         if arguments is not None and len(arguments) != len(function.parameters):
             raise Error(
                 f"{function.spelling} takes {counted(len(function.parameters), 'argument')}, not {len(arguments)}"

@@ -71,7 +71,7 @@ def _attributes(text: FunctionText, names: dict[str, str]) -> dict[str, Attribut
     if names.get(text.symbol, "").startswith("$defer"):
         attrs["defer"] = True
     if text.blocks:
-        attrs |= {"opaque": True, "needs": "Swift's library"}
+        attrs |= {"opaque": True, "needs": "Swift's library, which SIL only calls"}
         body = "\n".join(s.word + s.flags + s.rest for s in text.statements())
         attrs |= {name: True for pattern, name in _FROM_BODY.items() if re.search(pattern, body)}
     if text.effects:

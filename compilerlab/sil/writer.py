@@ -88,8 +88,13 @@ class _FunctionWriter:
             place = str(instruction.attrs.get("debug_loc", ""))
             for constant in _constants(instruction):
                 yield f"  {self.constants[instruction, constant]} = {self.constant(constant, instruction)}{place}"
-            variable = instruction.attrs.get("metadata", "")
-            yield f"  {self.results(instruction)}{self.operation(instruction)}{variable}{place}"
+            yield f"  {self.results(instruction)}{self.operation(instruction)}{self.variable(instruction)}{place}"
+
+    def variable(self, i: Instruction) -> str:
+        """Inlined code shares its call's scope. Swift refuses two boxes of one name there, even if that is none."""
+        if "metadata" not in i.attrs and i.opcode is op.ALLOC_BOX and i.location and i.location.inlined_at:
+            return f', var, name "{i.attrs.get("variable", "box")}.{self.names[i][1:]}"'
+        return str(i.attrs.get("metadata", ""))
 
     def argument(self, value: Value) -> str:
         words = "" if is_a(value, op.INVOKE) else str(value.attrs.get("sil.flags", ""))

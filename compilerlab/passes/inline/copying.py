@@ -2,7 +2,8 @@
 
 The cloner does nearly all of it: parameters map to arguments, type parameters to the call's types, and
 each location remembers the call. What is left is the edges. A `ret` becomes a jump to the code after the
-call, and a `throw` a jump to the call's handler.
+call, and a `throw` a jump to the call's handler. In ownership form, what the parameters' conventions promised must
+now be said by instructions.
 """
 
 from typing import NamedTuple
@@ -15,10 +16,11 @@ from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.effects import promised
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
+from compilerlab.ir.ownership import Ownership, ownership_of
 from compilerlab.ir.results import callee_signature
-from compilerlab.ir.surgery import as_type, erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
-from compilerlab.ir.types import VOID, substitute
-from compilerlab.ir.values import Argument, Attributes, Constant, literal
+from compilerlab.ir.surgery import argument_like, as_type, builder_like, places_after, erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
+from compilerlab.ir.types import VOID, is_named, substitute
+from compilerlab.ir.values import Attributes, Constant, literal
 from compilerlab.passes.inline import events, wording
 from compilerlab.passes.inline.obstacles import is_static
 from compilerlab.tracing import Narrator, Report
@@ -58,7 +60,9 @@ def copy_callee(call: Instruction, cloner: InlineCloner, report: Report) -> Copy
     cloner.types.update(zip(callee.type.generics, call.types, strict=True))
     for parameter, argument in zip(callee.parameters, call.arguments, strict=True):
         cloner.values[parameter] = as_type(argument, substitute(parameter.type, cloner.types), call)
-    after = split_after(call, f"after.{callee.name}")
+    if "ossa" in function.attrs:
+        _hold_arguments(call, callee, cloner, report)
+    after = split_after(call, "after" if "symbol" in callee.attrs else f"after.{callee.name}")
     blocks = cloner.clone_blocks(callee.blocks, function, before=after)
     for argument in (argument for copy in blocks for argument in copy.arguments):
         argument.attrs = _in_caller(argument.attrs, call)
@@ -75,10 +79,29 @@ def copy_callee(call: Instruction, cloner: InlineCloner, report: Report) -> Copy
     _connect_returns(clones, after, report)
     if call.successors:
         _connect_throws(clones, callee, call.successors[1], report)
-    elif not function.type.throws:
+    elif not function.type.throws or "nounwind" in call.attrs:
         _trap_throws(clones, report)
     report(events.CallReplaced(call))
     return Copy(clones, [blocks[0], after])
+
+
+def _hold_arguments(call: Instruction, callee: Function, cloner: Cloner, report: Report) -> None:
+    borrows = []
+    for parameter in callee.parameters:
+        kind = ownership_of(parameter)
+        if kind in (Ownership.OWNED, Ownership.GUARANTEED):
+            opcode = op.MOVE_VALUE if kind is Ownership.OWNED else op.BEGIN_BORROW
+            builder = builder_like(call, call)
+            holder = builder.emit(opcode, cloner.values[parameter], name=parameter.name, type=parameter.type, lexical=True)
+            holder.set(variable=parameter.attrs.get("variable"))
+            cloner.values[parameter] = holder
+            report(events.ArgumentHeld(holder))
+            if kind is Ownership.GUARANTEED:
+                borrows.append(holder)
+    if borrows:
+        places = places_after(call)
+        ends = [builder_like(call, place).emit(op.END_BORROW, borrow) for place in places for borrow in reversed(borrows)]
+        report(events.BorrowsEnded(ends))
 
 
 def close_seams(function: Function, seams: list[Block], report: Report) -> None:
@@ -95,7 +118,7 @@ def close_seams(function: Function, seams: list[Block], report: Report) -> None:
 
 def _in_caller(attrs: Attributes, call: Instruction) -> Attributes:
     """LLVM's metadata speaks of the callee, and a debug location must be in the scope of its own function."""
-    kept = {key: value for key, value in attrs.items() if key not in ("metadata", "debug_loc")}
+    kept = {key: value for key, value in attrs.items() if key not in ("metadata", "debug_loc", "alias")}
     if "debug_loc" in call.attrs:
         kept["debug_loc"] = call.attrs["debug_loc"]
     return kept
@@ -106,7 +129,7 @@ def _prepare_continuation(call: Instruction, after: Block) -> None:
     if call.successors:
         jump_like(call, after, call.successors[0])
     if call.type != VOID:
-        result = after.add_argument(Argument(call.type, call.name))
+        result = after.add_argument(argument_like(call))
         call.replace_uses(result)
         for bundle in call.bundles:
             Builder(after.start).emit(bundle.tag, result, name="")
@@ -127,7 +150,7 @@ def _connect_throws(clones: list[Instruction], callee: Function, unwind: Edge, r
         passed = unwind.arguments
         if pad:
             (error,) = throw.operands
-            passed += (error if error.type == pad.type else literal("undef", pad.type),)
+            passed += (error if error.type == pad.type or is_named(pad.type) else literal("undef", pad.type),)
         _jump_instead(throw, Edge(handler, passed), report)
     for clone in reversed(clones):
         if _may_throw(clone, callee):
@@ -140,9 +163,7 @@ def _connect_throws(clones: list[Instruction], callee: Function, unwind: Edge, r
 def _trap_throws(clones: list[Instruction], report: Report) -> None:
     for clone in clones:
         if clone.opcode is op.THROW:
-            builder = Builder(clone)
-            builder.location = clone.location
-            trap = builder.emit(op.TRAP_IF, True, cause="an error reaches a plain `call`, which has no edge for it")
+            trap = builder_like(clone, clone).emit(op.TRAP_IF, True, cause="an error reaches a plain `call`, which has no edge for it")
             clone.update(opcode=op.UNREACHABLE, operands=())
             report(events.ThrowTraps(trap))
 
@@ -154,7 +175,7 @@ def _jump_instead(exit: Instruction, edge: Edge, report: Report) -> None:
 
 def _may_throw(call: Instruction, callee: Function) -> bool:
     """In a function whose type says `throws`, types say which calls can. Elsewhere any can that does not deny it."""
-    if call.opcode is not op.CALL or isinstance(call.operands[0], Constant):
+    if call.opcode is not op.CALL or isinstance(call.operands[0], Constant) or "nounwind" in call.attrs:
         return False
     signature = callee_signature(call)
     if signature and signature.throws:

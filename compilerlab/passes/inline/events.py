@@ -27,6 +27,12 @@ class Obstacle(Enum):
     NESTED_FUNCLETS = auto()
     OTHER_PERSONALITY = auto()
     NESTED_HANDLERS = auto()
+    GENERIC = auto()
+    OTHER_FORM = auto()
+    UNCHECKED = auto()
+    DYNAMIC_SELF = auto()
+    EXPORTED_BODY = auto()
+    OTHER_EXIT = auto()
 
 
 class Limit(Enum):
@@ -67,6 +73,16 @@ class NoLongerCalled(Event):
 class BodyCopied(Event):
     call: Instruction
     clones: list[Instruction]
+
+
+@dataclass
+class ArgumentHeld(Event):
+    holder: Instruction  # A `begin_borrow` or a `move_value`.
+
+
+@dataclass
+class BorrowsEnded(Event):
+    ends: list[Instruction]
 
 
 @dataclass

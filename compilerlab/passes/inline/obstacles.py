@@ -26,6 +26,16 @@ def _of_header(call: Instruction, callee: Function) -> Iterator[Obstacle]:
         yield Obstacle.REPLACEABLE
     if callee.type.variadic:
         yield Obstacle.VARIADIC
+    if "generic" in callee.attrs:
+        yield Obstacle.GENERIC
+    if ("ossa" in callee.attrs) != ("ossa" in caller.attrs):
+        yield Obstacle.OTHER_FORM
+    if {"unchecked_init", "unchecked_moves"} & {*callee.attrs, *caller.attrs}:
+        yield Obstacle.UNCHECKED
+    if "dynamic_self" in callee.attrs:
+        yield Obstacle.DYNAMIC_SELF
+    if "exports_body" in caller.attrs and "exports_body" not in callee.attrs:
+        yield Obstacle.EXPORTED_BODY
     if "recast" in call.attrs:
         yield Obstacle.OTHER_TYPE
     if any("byval" in parameter.attrs for parameter in callee.parameters):
@@ -53,6 +63,8 @@ def _of_body(call: Instruction, callee: Function) -> Iterator[Obstacle]:
             yield Obstacle.OWN_FRAME
         if instruction.opcode is op.ALLOC_STACK and not is_static(instruction) and not _is_freed(instruction):
             yield Obstacle.DYNAMIC_STACK
+        if instruction.opcode is op.OTHER_BR and not instruction.successors:
+            yield Obstacle.OTHER_EXIT
     if any(block.pad for block in callee.blocks):
         if "funclets" in caller.attrs:
             yield Obstacle.NESTED_FUNCLETS
@@ -90,7 +102,7 @@ def is_static(slot: Instruction) -> bool:
 
 def _is_freed(slot: Instruction) -> bool:
     """Whether the function frees the slot itself: by name, or as an array that comes after a `stack_save`."""
-    if any(is_a(user, op.DEALLOC_STACK) for user in slot.users):
+    if "scoped" in slot.attrs or any(is_a(user, op.DEALLOC_STACK) for user in slot.users):
         return True
     earlier = slot.prev if slot.operands else None
     while earlier and earlier.opcode is not op.STACK_SAVE:

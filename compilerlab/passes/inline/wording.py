@@ -24,6 +24,13 @@ REASONS = {
     Obstacle.NESTED_FUNCLETS: "funclets would have to be nested in each other",
     Obstacle.OTHER_PERSONALITY: "the caller has no matching way to handle exceptions",
     Obstacle.NESTED_HANDLERS: "its handlers would have to learn what the caller's catch",
+    Obstacle.GENERIC: "it is generic, and imported types cannot be substituted",
+    Obstacle.OTHER_FORM: "only one of it and the caller is marked `[ossa]`, so they count references in different ways",
+    Obstacle.UNCHECKED: "Swift has yet to check how it or the caller initializes or moves a value, and must find "
+    "that function as it was written",
+    Obstacle.DYNAMIC_SELF: "it uses `Self`, which would mean something else in the caller",
+    Obstacle.EXPORTED_BODY: "other modules may copy the caller's body, and they may not see this one's",
+    Obstacle.OTHER_EXIT: "it can be left in a way that is neither a plain return nor a plain throw",
 }
 _LIMITS = {
     Limit.CALLEE: "it has {:,} instructions, and the limit for a callee is {:,}",
@@ -55,6 +62,14 @@ def tell(event: Event, narrator: Narrator) -> None:
             narrator.say(Sentence(template, callee, arguments), call)
             for clone in clones:
                 narrator.decide(clone, "added", Sentence("It is a copy from {:v}.", callee))
+        case events.ArgumentHeld(holder) if holder.opcode is op.BEGIN_BORROW:
+            template = "The callee was promised that {:v} would outlive the call. A borrow now makes that promise."
+            narrator.tell("added", Sentence(template, holder.operands[0]), holder)
+        case events.ArgumentHeld(holder):
+            template = "The callee owned {:v} until the end of its parameter's scope. A lexical move keeps that so."
+            narrator.tell("added", Sentence(template, holder.operands[0]), holder)
+        case events.BorrowsEnded(ends):
+            narrator.tell("added", Sentence("The borrows end on each way out of the call."), *ends)
         case events.SlotHoisted(slot):
             narrator.say(Sentence("{:v} moves to the entry, so that a loop does not make it again.", slot), slot)
         case events.ExitConnected(exit, jump) if exit.opcode is op.RET:
