@@ -32,9 +32,9 @@ Code = TypeVar("Code", Module, Function)
 
 
 def load(path: str | PathLike[str], cleanups: str = "inline", *, flags: str | Sequence[str] | None = None) -> Module:
-    """Read and verify a `.ll`, `.sil`, `.ir` or `.mini` file, or have your compiler make one of `.c`, `.m`, `.mm` or `.swift`.
+    """Read and verify a `.ll`, `.sil`, `.ir` or `.mini` file. A `.c`, `.m`, `.mm` or `.swift` file is compiled first.
 
-    `cleanups` is as for `compile`, and `flags` are for Clang or Swift.
+    `cleanups` is as for `compile`, and `flags` are for your Clang or Swift.
 
     >>> load("notebooks/playlist.ll")["last"]
     @last
@@ -173,7 +173,7 @@ def check(
 
 
 def step(subject: Module | Function | Trace | Run | Report | Counterexample | Error, passes: Passes = "arc") -> Player:
-    """The player, on what some passes do to one function, on a run, a counterexample, a fault of ownership or any trace.
+    """The player, on what some passes do to one function, or on a run, a counterexample, an ownership fault or a trace.
 
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")

@@ -82,7 +82,9 @@ def all_cleanups(function: Function, narrator: Narrator) -> None:
             elif cleanup.is_temporary:
                 sentence = Sentence("{} cleans up after a {}.", instruction, cleanup.label)
             else:
-                sentence = Sentence("{} {} the variable `{}`.", instruction, _PHRASES[cleanup.part], variable_of(subject))
+                sentence = Sentence(
+                    "{} {} the variable `{}`.", instruction, _PHRASES[cleanup.part], variable_of(subject)
+                )
             if not cleanup.is_temporary and cleanup.part in ("", "slot"):
                 if str(block) not in copies[subject]:
                     copies[subject].append(str(block))

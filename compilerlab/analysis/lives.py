@@ -179,7 +179,9 @@ def lenders_of(value: Value) -> list[Value] | None:
             return None
         else:
             givers = list(made.block.branches) if made.opcode is op.PAYLOAD else [made]
-            wholes = [use.value for giver in givers for use in uses_by(giver) if use.role in (Role.FORWARD, Role.PROJECT)]
+            wholes = [
+                use.value for giver in givers for use in uses_by(giver) if use.role in (Role.FORWARD, Role.PROJECT)
+            ]
             wholes += filter(is_scope, made.results)
             if not wholes:
                 return None

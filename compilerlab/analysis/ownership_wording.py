@@ -91,7 +91,11 @@ class Wording:
                 template = "{:v} is not marked `[ossa]`, so its values have no ownership to check."
                 narrator.say(Sentence(template, function), table=lambda: Table(("value",), ()))
             case events.Followed(life):
-                duty = "is owned, so each path must consume it" if life.is_owned else "is a borrow, so each path must end it"
+                duty = (
+                    "is owned, so each path must consume it"
+                    if life.is_owned
+                    else "is a borrow, so each path must end it"
+                )
                 sentence = Sentence("{:v} {} exactly once.", life.value, duty)
                 narrator.say(sentence, _birthplace(life.value), life.value, _table(life, []))
             case events.Balanced(life):

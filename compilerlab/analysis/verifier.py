@@ -56,14 +56,15 @@ def _placed(problem: Problem, function: Function) -> str:
     return f"{place}: {problem.message}"
 
 
-def problems(function: Function) -> list[Problem]:
+def problems(function: Function, *, ownership: bool = True) -> list[Problem]:
     """Everything that is wrong with a function, which may be half built.
 
     >>> from compilerlab.ir import Builder
     >>> problems(Builder.function("f").block.function)[0].message
     'block `entry` must end with a terminator, such as `br` or `ret`, to say what runs next'
     """
-    return list(_problems(function, TypeChecker())) or _of_ownership(function)
+    found = list(_problems(function, TypeChecker()))
+    return _of_ownership(function) if ownership and not found else found
 
 
 def _of_ownership(function: Function) -> list[Problem]:

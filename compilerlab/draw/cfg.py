@@ -7,6 +7,7 @@ for by a link. The cuts do not depend on the place of interest, so a few picture
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 
+from compilerlab.draw.annotations import Colours, annotated
 from compilerlab.draw.diagram import Arrow, Box, Diagram, Elsewhere, Line, Room
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
@@ -34,7 +35,8 @@ def whole_cfg(function: Function) -> Diagram:
         raise Error(f"{function.spelling} has {len(function.blocks):,} blocks; at most {MAX_BLOCKS:,} can be drawn")
     if function.is_declaration:
         return cfg(function)
-    boxes = [box_of(block, block.instructions) for block in function.blocks]
+    colours: Colours = {}
+    boxes = [box_of(block, block.instructions, colours=colours) for block in function.blocks]
     arrows = [arrow for block in function.blocks for arrow in _arrows(block)]
     placed = set(function.blocks)
     return Diagram(boxes, [arrow for arrow in arrows if arrow.target in placed], _description(function))
@@ -50,20 +52,22 @@ def cfg(
     labels: Mapping[Hashable, int] = MappingProxyType({}),
     room: Mapping[Block, Room] = MappingProxyType({}),
     written: dict[Block, Box] | None = None,
+    colours: Colours | None = None,
 ) -> Diagram:
     """The sheet that has the focus. Rows are known by instructions, titles by blocks, and arrows by pairs of blocks.
 
-    `written` keeps each block's text from one call to the next, until the caller takes it out.
+    `written` keeps each block's text from one call to the next, until the caller takes it out. `colours` does the
+    same for the colours of variables.
     """
     if function.is_declaration:
         return Diagram([Box(Line(function, readable(f"declare {BRIEF.header(function)}")))], [], function.spelling)
-    written = {} if written is None else written
+    written, colours = {} if written is None else written, {} if colours is None else colours
     blocks, centre = list(function.blocks), focus.block if isinstance(focus, Instruction) else focus
     start = blocks.index(centre) // SHEET_BLOCKS * SHEET_BLOCKS if centre in blocks else 0
     sheet, boxes = blocks[start : start + SHEET_BLOCKS], []
     for block in sheet:
         if block not in written:
-            written[block] = box_of(block, rows(block), added, removed)
+            written[block] = box_of(block, rows(block), added, removed, colours)
         title, lines, _ = written[block]
         columns, height = room.get(block, (0, 0))
         if height > min(len(lines) + _MOST_BLANK_ROWS, SHEET_ROWS):
@@ -95,11 +99,17 @@ def _description(function: Function) -> str:
 
 
 def box_of(
-    block: Block, rows: Iterable[Instruction], added: Container[Instruction] = (), removed: Container[Instruction] = ()
+    block: Block,
+    rows: Iterable[Instruction],
+    added: Container[Instruction] = (),
+    removed: Container[Instruction] = (),
+    colours: Colours | None = None,
 ) -> Box:
     title = f"{block}: {BRIEF.header(block.function)}" if block is block.function.entry else BRIEF.label(block)[:-1]
-    lines = tuple(_line(row, row in added, row in removed) for row in rows if row.opcode is not op.DEBUG)
-    return Box(Line(block, readable(title)), lines)
+    lines = [_line(row, row in added, row in removed) for row in rows if row.opcode is not op.DEBUG]
+    if block.function.attrs.keys() & {"ossa", "opaque"}:
+        lines = annotated(lines, {} if colours is None else colours)
+    return Box(Line(block, readable(title)), tuple(lines))
 
 
 def _line(instruction: Instruction, is_added: bool, is_removed: bool) -> Line:
@@ -115,14 +125,21 @@ def _line(instruction: Instruction, is_added: bool, is_removed: bool) -> Line:
 def _run_with(focus: Focus, lines: tuple[Line, ...]) -> tuple[Line, ...]:
     if len(lines) <= SHEET_ROWS:
         return lines
-    start = next((index for index, line in enumerate(lines) if line.key is focus), 0) // SHEET_ROWS * SHEET_ROWS
+    start = (
+        next((index for index, line in enumerate(lines) if focus and line.key is focus), 0) // SHEET_ROWS * SHEET_ROWS
+    )
     end = start + SHEET_ROWS
     shown = list(lines[start:end])
     if start:
-        shown.insert(0, Line(Elsewhere(lines[start - 1].key), f"… {start:,} more", "link"))
+        shown.insert(0, Line(Elsewhere(_first_key(lines[start - 1 :: -1])), f"… {start:,} more", "link"))
     if end < len(lines):
-        shown.append(Line(Elsewhere(lines[end].key), f"… {len(lines) - end:,} more", "link"))
+        shown.append(Line(Elsewhere(_first_key(lines[end:])), f"… {len(lines) - end:,} more", "link"))
     return tuple(shown)
+
+
+def _first_key(lines: tuple[Line, ...]) -> Hashable:
+    """A line of the source has none."""
+    return next(line.key for line in lines if line.key is not None)
 
 
 def _arrows_and_exits(sheet: list[Block]) -> tuple[list[Box], list[Arrow]]:
@@ -192,6 +209,8 @@ def _label(terminator: Instruction, index: int) -> str:
         return "false" if index else "true"
     if opcode is op.SWITCH:
         return terminator.operands[index].spelling[:20] if 0 < index < len(terminator.operands) else "default"
+    if index < len(cases := str(terminator.attrs.get("cases", "")).split()):
+        return cases[index]
     if index:
         return "unwind" if opcode is op.INVOKE else ""
     return "unwind" if opcode is op.CLEANUP_RET or "unwinds" in terminator.attrs else ""

@@ -236,7 +236,7 @@ def _box_markup(lines: tuple[tuple[str, str, str, str], ...], size: Point, gutte
 
 
 def _open(index: int, *styles: str) -> str:
-    return f'<g class="{" ".join(f"cl-{style}" for style in styles if style)}" data-id="{index}">'
+    return f'<g class="{" ".join(f"cl-{style}" for style in " ".join(styles).split())}" data-id="{index}">'
 
 
 def _shortened(text: str) -> str:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
+from compilerlab.draw.annotations import Colours
 from compilerlab.draw.cfg import SHEET_BLOCKS, Focus, box_of, cfg
 from compilerlab.draw.diagram import Box, Diagram, Room, label_room
 from compilerlab.ir.functions import Block, Function
@@ -35,6 +36,7 @@ class Scene:
         self._added = births if any(i not in births for i in playback.trace.function.instructions()) else {}
         self._position = self.journal.position  # That of what is written and drawn.
         self._written: dict[Block, Box] = {}
+        self._colours: Colours = {}
         self._drawn: dict[Function, list[Diagram]] = {}
         # Boxes get the room that they will need from the start, so that the picture does not jump at each step.
         self._labels = self._room_for_labels()
@@ -64,6 +66,7 @@ class Scene:
             labels=self._labels,
             room=self._room,
             written=self._written,
+            colours=self._colours,
         )
         # A focus that has no row, such as a deleted block, leads to a sheet that may have been drawn before.
         if same := [other for other in drawn if other.pieces == diagram.pieces]:

@@ -16,6 +16,12 @@ _COLOURS = {
     "point": ("#8250df", "#c9a3ff"),
     "added": ("#116b2e", "#62d183"),
     "removed": ("#b4232c", "#ff8f8a"),
+    "variable0": ("#0969da", "#58a6ff"),
+    "variable1": ("#bc4c00", "#ffa657"),
+    "variable2": ("#1a7f37", "#56d364"),
+    "variable3": ("#8250df", "#c9a3ff"),
+    "variable4": ("#bf3989", "#ff9bce"),
+    "variable5": ("#087f8c", "#56d4dd"),
 }
 _RULES = Template((files("compilerlab.draw") / "diagram.css").read_text(encoding="utf-8"))
 

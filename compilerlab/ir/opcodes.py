@@ -241,7 +241,8 @@ CATCH_RET = define("catch_ret", "token", "", NONE, "Leaves a catching funclet.",
 CLEANUP_RET = define("cleanup_ret", "token", "", NONE, "Ends a cleanup and goes on unwinding.", edges=MANY)
 INDIRECT_BR = define("indirect_br", "addr", "", NONE, "Jumps to a block's address.", edges=MANY)
 ASM_BR = define("asm_br", "callee any*", "callee", USER, "Assembly code that may jump.", edges=MANY)
-OTHER_BR = define("other_br", "any*", "", OPAQUE, "An imported terminator, named by its variant.", "symbolic", MANY, "*")
+OTHER_BR = define("other_br", "any*", "", OPAQUE, "An imported terminator, named by its variant.", "symbolic",
+                  MANY, "*")
 # fmt: on
 
 CALLS = frozenset({CALL, INVOKE, ASM_BR})

@@ -105,7 +105,9 @@ _RUNTIME_BUILTINS = {
     "objc_autoreleasePoolPush": "pool_push",
     "objc_autoreleasePoolPop": "pool_pop",
 }
-_SWIFT_COUNTING = re.compile(r"swift_(nonatomic_)?(retain|release|(bridgeObject|unknownObject|error)Re(tain|lease))(_n)?")
+_SWIFT_COUNTING = re.compile(
+    r"swift_(nonatomic_)?(retain|release|(bridgeObject|unknownObject|error)Re(tain|lease))(_n)?"
+)
 
 
 def facts_of(name: str, written: _Facts, triple: str) -> _Facts:

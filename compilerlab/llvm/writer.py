@@ -25,7 +25,9 @@ _TAIL_WORDS = {kind: f"{word} " for word, kind in TAIL_KINDS.items()}
 
 def write_module(module: Module) -> str:
     if needy := next((function for function in module if "needs" in function.attrs), None):
-        raise Error(f"{needy.spelling} cannot be written as LLVM IR without {needy.attrs['needs']}; save it as .sil or .ir")
+        raise Error(
+            f"{needy.spelling} cannot be written as LLVM IR without {needy.attrs['needs']}; save it as .sil or .ir"
+        )
     needed: dict[str, str] = {}  # The text of each function that the code calls without naming it as an operand.
     variables, functions = [], []
     version = _CLANG_VERSION.search(str(module.attrs.get("llvm.tail", "")))

@@ -87,13 +87,15 @@ class _Combiner:
         if escapes and not calls:
             self.report(events.NeverCalled(self.closure, escapes[0]))
             return
-        if self.is_ossa and (user := self._hard_to_follow(calls, escapes)):
-            self.report(events.HardToFollow(self.closure, user))
+        if self.is_ossa and (escape := self._hard_to_follow(calls, escapes)):
+            self.report(events.HardToFollow(self.closure, escape))
             return
         if not self._make_temporaries():
             return
         names = list(reversed(self.names))
-        holder = OwnedCaptures(self.closure, names, bool(escapes)) if self.is_ossa else CountedCaptures(self.closure, names)
+        holder = (
+            OwnedCaptures(self.closure, names, bool(escapes)) if self.is_ossa else CountedCaptures(self.closure, names)
+        )
         for call in calls:
             self._make_direct(call, holder)
         if escapes:

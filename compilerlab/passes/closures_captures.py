@@ -56,8 +56,8 @@ class CountedCaptures:
 
 
 class OwnedCaptures:
-    """The closure consumes a capture, which nothing may use afterwards. So the capture gets a twin of each move, borrow,
-    copy and destroy of the closure, and a call is given the twin of the name that it called.
+    """The closure consumes a capture, which nothing may use afterwards. So the capture gets a twin of each move,
+    borrow, copy and destroy of the closure, and a call is given the twin of the name that it called.
     """
 
     def __init__(self, closure: Instruction, names: Iterable[Value], stays: bool) -> None:
@@ -94,7 +94,9 @@ def _mirror(closure: Instruction, names: Iterable[Value], capture: Value) -> dic
             if user.opcode in MIRRORED:
                 twin = cloner.clone_instruction(user, user.block, before=user)
                 attrs = {key: value for key, value in twin.attrs.items() if key in ("lexical", "debug_loc")}
-                twin.update(type=capture.type if user.name else user.type, name="capture" if user.name else "", attrs=attrs)
+                twin.update(
+                    type=capture.type if user.name else user.type, name="capture" if user.name else "", attrs=attrs
+                )
             elif use.role is Role.END:
                 builder_like(user, user).emit(op.END_BORROW, cloner.values[name])
             elif use.role in (Role.CONSUME, Role.FORWARD) and ownership_of(name) is Ownership.OWNED:

@@ -5,7 +5,7 @@ from compilerlab.tracing import Event, Narrator, Sentence
 
 _OBSTACLES = {
     events.Obstacle.GENERIC: "its function is generic, and imported types cannot be substituted",
-    events.Obstacle.NO_OWNERSHIP: "this imported function is not marked `[ossa]`, so nothing says who holds its captures",
+    events.Obstacle.NO_OWNERSHIP: "this imported code is not marked `[ossa]`, so nothing says who holds its captures",
     events.Obstacle.UNCHECKED_MOVES: "Swift has yet to check the values here that must not be copied",
 }
 
@@ -41,5 +41,9 @@ def tell(event: Event, narrator: Narrator) -> None:
             narrator.tell("kept", Sentence("{:v} is still needed by {}.", closure, user), closure)
         case events.ClosureDeleted(closure, bookkeeping):
             template = "Nothing calls {:v} any more, so it goes. Its {} pass to its captures."
-            counting = "moves, borrows, copies and destroys" if "ossa" in closure.block.function.attrs else "retains and releases"
+            counting = (
+                "moves, borrows, copies and destroys"
+                if "ossa" in closure.block.function.attrs
+                else "retains and releases"
+            )
             narrator.tell("removed", Sentence(template, closure, counting), closure, *bookkeeping)

@@ -66,7 +66,8 @@ class _Propagation:
         else:
             for original in originals:
                 if not (outlived := self._end_within(original, lives, copy)):
-                    return self._use_original(lives, original)
+                    self._use_original(lives, original)
+                    return None
                 reason = outlived
         if ownership_of(originals[-1]) is not Ownership.OWNED:
             return reason

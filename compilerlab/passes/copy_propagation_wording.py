@@ -29,7 +29,9 @@ def tell(event: Event, narrator: Narrator) -> None:
             for instruction in (variable, *destroys):
                 narrator.decide(instruction, "changed", sentence)
         case events.HandedOn(copy, original, destroys, borrow):
-            template = "{:v} would only be destroyed, at a moment when its copy {:v} holds the object. So it is handed on."
+            template = (
+                "{:v} would only be destroyed, at a moment when its copy {:v} holds the object. So it is handed on."
+            )
             if not destroys:
                 template = "No path from here returns, so {:v} is never destroyed, and can stand for its copy {:v}."
             narrator.tell("removed", Sentence(template, original, copy), copy, *destroys, *borrow)
@@ -39,7 +41,9 @@ def tell(event: Event, narrator: Narrator) -> None:
 
 def _lives(event: events.OriginalOutlives) -> Sentence:
     if is_parameter(event.original) and ownership_of(event.original) is Ownership.GUARANTEED:
-        return Sentence("The caller keeps {:v} alive for the whole call, and nothing takes the copy over.", event.original)
+        return Sentence(
+            "The caller keeps {:v} alive for the whole call, and nothing takes the copy over.", event.original
+        )
     return Sentence("{:v} is alive for as long as the copy is, and nothing takes the copy over.", event.original)
 
 
@@ -54,7 +58,9 @@ def reason(event: events.Kept) -> Sentence:
             what = "the borrow {:v} ends at {:at}" if is_scope(lender) else "{:v} is consumed by {:at}"
             return Sentence("The copy is still alive after {}.", Sentence(what, lender, end))
         case events.BothNeeded(copy, consumer, original, user) if user is copy:
-            return Sentence("{} takes over a count, and the loop needs {:v} again for its next trip.", consumer, original)
+            return Sentence(
+                "{} takes over a count, and the loop needs {:v} again for its next trip.", consumer, original
+            )
         case events.BothNeeded(_, consumer, original, user) if user is consumer:
             return Sentence("{} takes over a count, and needs {:v} itself as well.", consumer, original)
         case events.BothNeeded(_, consumer, original, user):

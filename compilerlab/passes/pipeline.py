@@ -95,7 +95,9 @@ def _why_declined(name: str, function: Function) -> str:
     if name in _KNOW_OWNERSHIP or name not in PASSES:
         return ""
     if "ossa" in function.attrs:
-        return "it would not keep the rules of ownership form, `[ossa]`. `copy-propagation`, `closures` and `inline` do."
+        return (
+            "it would not keep the rules of ownership form, `[ossa]`. `copy-propagation`, `closures` and `inline` do."
+        )
     if "opaque" in function.attrs:
         return "it needs types and effects that are known only to the compiler that made this code."
     return ""

@@ -12,7 +12,9 @@ from compilerlab.analysis.orders import reverse_postorder
 from compilerlab.ir.functions import Block, Function
 
 _UUID = re.compile(r"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
-_OPENING = re.compile(rf'  %\d+ = open_(?:existential_\w+ .* to \$.*?@opened\(|pack_element .*uuid )"?({_UUID.pattern})')
+_OPENING = re.compile(
+    rf'  %\d+ = open_(?:existential_\w+ .* to \$.*?@opened\(|pack_element .*uuid )"?({_UUID.pattern})'
+)
 
 
 def rename_archetypes(function: Function, lines: dict[Block, list[str]]) -> None:

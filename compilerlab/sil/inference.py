@@ -47,7 +47,9 @@ def infer_types(body: Body) -> None:
 def _in_order(body: Body) -> list[tuple[Instruction, Statement]]:
     """Each definition before its uses."""
     instructions = (i for block in reverse_postorder(body.function) for i in block.instructions)
-    return [(instruction, body.statements[instruction]) for instruction in instructions if instruction in body.statements]
+    return [
+        (instruction, body.statements[instruction]) for instruction in instructions if instruction in body.statements
+    ]
 
 
 def _settle(value: Value, type: str) -> None:

@@ -66,7 +66,11 @@ def _variant(statement: Statement, opcode: Opcode) -> str:
         return (member[1] or member[2]) if member else "0"
     if statement.word == "builtin" and (name := re.match(r' *"(\w+)"', statement.rest)):
         return f"builtin.{name[1]}"
-    return f"{statement.word}.{member[1]}" if member and member[1] and statement.word.endswith("method") else statement.word
+    return (
+        f"{statement.word}.{member[1]}"
+        if member and member[1] and statement.word.endswith("method")
+        else statement.word
+    )
 
 
 def _meaning(statement: Statement, opcode: Opcode, caller: FunctionType) -> Attrs:
@@ -139,8 +143,12 @@ def _kind_of_result(statement: Statement, opcode: Opcode) -> str:
 
 def _kinds_of_results(statement: Statement) -> list[Attrs]:
     if statement.word == "begin_apply":
-        kinds = [e.convention if e.convention in ("owned", "guaranteed") else "trivial" for e in callee_type(statement).yields]
-        known: list[Attrs] = [*({kind: True} for kind in kinds), {"guaranteed": True, "scope": True}]
+        kinds = [
+            e.convention if e.convention in ("owned", "guaranteed") else "trivial"
+            for e in callee_type(statement).yields
+        ]
+        known: list[Attrs] = [{kind: True} for kind in kinds]
+        known.append({"guaranteed": True, "scope": True})  # The token, which ends the coroutine.
     elif statement.word == "begin_cow_mutation":
         known = [{"trivial": True}, {"owned": True}]
     elif statement.word.startswith("destructure"):

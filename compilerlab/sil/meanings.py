@@ -8,8 +8,12 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.opcodes import Opcode
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _table(rows: dict[str, str]) -> dict[str, str]:
-    return {word: value for value, words in rows.items() for word in words.split()}
+    return {word: value for value, words in rows.items() for word in _words(words)}
 
 
 # These are written from their opcodes and operands, so a pass can make and change them.
@@ -69,11 +73,9 @@ OPCODES: dict[str, Opcode] = PLAIN | {
     "switch_enum": op.SWITCH_ENUM,
     "switch_enum_addr": op.SWITCH_ENUM,
 }
-OPCODES |= dict.fromkeys(
-    "switch_value checked_cast_br checked_cast_addr_br dynamic_method_br await_async_continuation "
-    "yield unwind throw_addr".split(),
-    op.OTHER_BR,
-)
+_TERMINATORS = """switch_value checked_cast_br checked_cast_addr_br dynamic_method_br await_async_continuation yield
+    unwind throw_addr"""
+OPCODES |= dict.fromkeys(_words(_TERMINATORS), op.OTHER_BR)
 CALLS = ("apply", "try_apply", "begin_apply", "partial_apply")
 
 # The role of each operand, where our opcode does not give it. The last word serves for any further operands.
@@ -124,11 +126,11 @@ RESULTS = _table(
     }
 )
 # Their results are of the operand's kind, unless they are of a trivial type.
-PARTS = """struct_extract tuple_extract unchecked_enum_data destructure_tuple destructure_struct tuple_pack_extract
-    move_value moveonlywrapper_to_copyable unconditional_checked_cast""".split()
+PARTS = _words("""struct_extract tuple_extract unchecked_enum_data destructure_tuple destructure_struct
+    tuple_pack_extract move_value moveonlywrapper_to_copyable unconditional_checked_cast""")
 # What only an operand that is not trivial can be given to.
-NEED_COUNTED = """copy_value explicit_copy_value destroy_value begin_borrow end_borrow ref_element_addr ref_tail_addr
-    project_box upcast unchecked_ref_cast open_existential_ref init_existential_ref""".split()
+NEED_COUNTED = _words("""copy_value explicit_copy_value destroy_value begin_borrow end_borrow ref_element_addr
+    ref_tail_addr project_box upcast unchecked_ref_cast open_existential_ref init_existential_ref""")
 # How to find the type of the result, where no use of it gives one.
 RESULT_TYPES = _table(
     {

@@ -6,7 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from compilerlab.errors import Error, Location, Source
-from compilerlab.sil.statements import BLOCK_HEAD, BlockArgument, Statement, find_targets, read_arguments, read_statement
+from compilerlab.sil.statements import (
+    BLOCK_HEAD,
+    BlockArgument,
+    Statement,
+    find_targets,
+    read_arguments,
+    read_statement,
+)
 from compilerlab.sil.text import STRING, Malformed, is_unfinished, without_comments
 from compilerlab.sil.types import FunctionType, function_type
 
@@ -62,7 +69,9 @@ def outline(source: Source) -> tuple[list[FunctionText], str]:
         kept += [source.text[position : header.start()], MARK + function.symbol]
         position = end
     if not functions and not re.search(r"^sil_stage +(raw|canonical|lowered)\b", code, re.MULTILINE):
-        raise Error("this is not SIL: it has no `sil_stage`, and no function that starts with `sil`", Location(source, 0))
+        raise Error(
+            "this is not SIL: it has no `sil_stage`, and no function that starts with `sil`", Location(source, 0)
+        )
     _check_ending(source, code, position)
     return functions, "".join(kept) + source.text[position:]
 
@@ -114,7 +123,9 @@ def _find_edges(source: Source, function: FunctionText) -> None:
     labels = {block.label for block in function.blocks}
     for block in function.blocks:
         if not block.statements:
-            raise Error(f"block `{block.label}` is empty; it must end with a terminator", Location(source, block.offset))
+            raise Error(
+                f"block `{block.label}` is empty; it must end with a terminator", Location(source, block.offset)
+            )
         find_targets(block.statements[-1], labels)
 
 

@@ -60,7 +60,9 @@ def _signature(text: FunctionText) -> Signature:
         types = [argument.type for argument in text.blocks[0].arguments]
     returned = [s.operands[0].type for s in text.statements() if s.word == "return" and s.operands]
     result = next(filter(is_known, returned), text.type.result)
-    parameters = (Parameter(ir_type(type), entry.convention) for type, entry in zip(types, text.type.arguments, strict=True))
+    parameters = (
+        Parameter(ir_type(type), entry.convention) for type, entry in zip(types, text.type.arguments, strict=True)
+    )
     return Signature(tuple(parameters), ir_type(result), throws=text.type.throws)
 
 

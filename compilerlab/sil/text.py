@@ -60,4 +60,6 @@ def is_unfinished(text: str) -> bool:
 
 
 def read_string(spelling: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else _ESCAPED.get(found[2], found[2]), spelling[1:-1])
+    return _ESCAPE.sub(
+        lambda found: chr(int(found[1], 16)) if found[1] else _ESCAPED.get(found[2], found[2]), spelling[1:-1]
+    )

@@ -43,6 +43,11 @@ def is_known(text: str) -> bool:
     return text.removeprefix("*") != UNKNOWN
 
 
+def is_box(text: str) -> bool:
+    """Such as `{ var Int }`, or `<T> { var T } <Int>`."""
+    return text.startswith("{") or (text.startswith("<") and text[bracketed(text, 0)[1] :].lstrip().startswith("{"))
+
+
 class Entry(NamedTuple):
     """A parameter, a result or a yield. The convention is one of ours, and an indirect one has an address type."""
 

@@ -17,7 +17,7 @@ from compilerlab.sil import meanings
 from compilerlab.sil.archetypes import rename_archetypes
 from compilerlab.sil.outline import MARK
 from compilerlab.sil.text import STRING
-from compilerlab.sil.types import is_known, sil_type
+from compilerlab.sil.types import is_box, is_known, sil_type
 
 _HOLE = re.compile(rf"{STRING}|([%^])(\d+)")
 _PLACE_OF_FUNCTION = re.compile(rf"{MARK}(.*)")
@@ -52,7 +52,9 @@ class _FunctionWriter:
         function, symbol = self.function, self.symbols[self.function]
         if "sil.type" not in function.attrs:
             raise Error(f"{function.spelling} did not come from SIL, so it has no Swift type", function.location)
-        header = " ".join(filter(None, ["sil", str(function.attrs["sil"]), f"@{symbol} : ${function.attrs['sil.type']}"]))
+        header = " ".join(
+            filter(None, ["sil", str(function.attrs["sil"]), f"@{symbol} : ${function.attrs['sil.type']}"])
+        )
         parts = [str(function.attrs["sil.effects"])] if "sil.effects" in function.attrs else []
         if function.blocks:
             parts.append(self.body())
@@ -138,7 +140,9 @@ class _FunctionWriter:
     def operation(self, i: Instruction) -> str:
         if "sil" in i.attrs:
             return _HOLE.sub(lambda hole: self.filled(hole, i), str(i.attrs["sil"]))
-        flags = i.attrs.get("sil.flags", " [lexical]" if "lexical" in i.attrs else "")
+        # A box is kept by the variable that it was made for, and Swift lets nothing else call it lexical.
+        is_lexical = "lexical" in i.attrs and not is_box(sil_type(i.type))
+        flags = i.attrs.get("sil.flags", " [lexical]" if is_lexical else "")
         if i.opcode in op.APPLICATIONS and i.opcode in _WORDS:
             return f"{_WORDS[i.opcode]}{flags} {self.call(i)}"
         if i.opcode is op.COND_BR:

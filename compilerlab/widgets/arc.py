@@ -68,13 +68,15 @@ class ArcWorkbench(BenchView):
             self._held = None
         reason = f"{outcome.reason[0].upper()}{outcome.reason[1:]}."
         story = " ".join(found.story) if found else reason
-        caption = f"<h4>The checker: {_SIGNS[outcome.verdict]}</h4>{prose(story)}"
+        referee = "The ownership verifier" if model.function.attrs.keys() >= {"ossa", "needs"} else "The checker"
+        caption = f"<h4>{referee}: {_SIGNS[outcome.verdict]}</h4>{prose(story)}"
         rows = [
             Row("you, now", (str(model.score), _SIGNS[outcome.verdict])),
             Row("your best", (str(model.best), _SIGNS["ok"])),
         ]
         rows += [Row(name, (str(cost), _SIGNS[judged.verdict])) for name, (cost, judged) in model.rivals.items()]
-        advice = "Click a retain or a release to delete it."
+        calls = "a copy or a destroy" if "ossa" in model.function.attrs else "a retain or a release"
+        advice = f"Click {calls} to delete it."
         if self.mode.value == "Move":
             advice = "Now click the row that it goes in front of." if self._held else "Click the call to move."
         side = section("Calls left: fewer is better", table_html(Table(("", "calls", ""), tuple(rows))))

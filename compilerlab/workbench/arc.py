@@ -1,4 +1,4 @@
-"""A game of beating the optimizer. The checker judges every move."""
+"""A game of beating the optimizer. The checker judges every move, and in ownership form the verifier does first."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from compilerlab.tracing import Narrator
 from compilerlab.workbench.calls import Workbench, parsing_code, undoable
 
 RIVALS = ("arc", "arc-plus")
-_MOVABLE = (op.RETAIN, op.RETAIN_RV, op.RELEASE, op.AUTORELEASE, op.AUTORELEASE_RV)
+_MOVABLE = (op.RETAIN, op.RETAIN_RV, op.RELEASE, op.AUTORELEASE, op.AUTORELEASE_RV, op.COPY_VALUE, op.DESTROY_VALUE)
 _ATTACHED = (op.RETAIN_RV.name, op.CLAIM_RV.name)
 
 
@@ -35,8 +35,18 @@ def cost(function: Function) -> int:
 def call_to_play(function: Function, block: str, index: int) -> Instruction:
     call = function[block].at(index)
     if call.opcode not in _MOVABLE:
-        raise Error(f"only retains, releases and autoreleases are in the game, and `{call!r}` is none")
+        raise Error(
+            f"only retains, releases, autoreleases, copies and destroys are in the game, and `{call!r}` is none"
+        )
     return call
+
+
+def _outcome(before: Function, after: Function) -> Outcome:
+    if "ossa" in after.attrs and (faults := problems(after)):
+        return Outcome("counterexample", f"it breaks the rules of ownership: {faults[0].message}")
+    if "ossa" in after.attrs and "needs" in after.attrs:
+        return Outcome("ok", "the rules of ownership hold. The code cannot be run here, so a deinit may have moved")
+    return compare(before, after)
 
 
 class Judged(NamedTuple):
@@ -60,9 +70,9 @@ class ArcBench(Workbench[Judged]):
     def __init__(self, function: Function) -> None:
         self.original = _copy(function)
         self.rivals: dict[str, tuple[int, Outcome]] = {}
-        for name in RIVALS:
+        for name in ("copy-propagation",) if "ossa" in function.attrs else RIVALS:
             resolve(name)[0].run(rival := _copy(function), Narrator())
-            self.rivals[name] = cost(rival), compare(self.original, rival)
+            self.rivals[name] = cost(rival), _outcome(self.original, rival)
         self.best = cost(function)  # The lowest cost that the checker has passed.
         super().__init__(self._judged(_copy(function)))
 
@@ -96,14 +106,15 @@ class ArcBench(Workbench[Judged]):
         call, place = call_to_play(function, block, index), function[to_block].at(to_index)
         if place is call:
             return
-        call.replace_uses(call.operands[0])
+        if "ossa" not in function.attrs:  # There a copy is a value of its own, with its own destroys.
+            call.replace_uses(call.operands[0])
         place.block.insert(call, place)
-        if found := problems(function):
+        if found := problems(function, ownership=False):
             raise Error(f"it cannot go there: {found[0].message}")
         self.state = self._judged(function)
 
     def _judged(self, function: Function) -> Judged:
-        outcome = compare(self.original, function)
+        outcome = _outcome(self.original, function)
         if outcome.verdict == "ok":
             self.best = min(self.best, cost(function))
         return Judged(function, outcome)

@@ -18,7 +18,17 @@ from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
 from compilerlab.ir.ownership import Ownership, ownership_of
 from compilerlab.ir.results import callee_signature
-from compilerlab.ir.surgery import argument_like, as_type, builder_like, places_after, erase_blocks, handler_body, jump_like, merge_into_predecessor, split_after
+from compilerlab.ir.surgery import (
+    argument_like,
+    as_type,
+    builder_like,
+    erase_blocks,
+    handler_body,
+    jump_like,
+    merge_into_predecessor,
+    places_after,
+    split_after,
+)
 from compilerlab.ir.types import VOID, is_named, substitute
 from compilerlab.ir.values import Attributes, Constant, literal
 from compilerlab.passes.inline import events, wording
@@ -92,7 +102,9 @@ def _hold_arguments(call: Instruction, callee: Function, cloner: Cloner, report:
         if kind in (Ownership.OWNED, Ownership.GUARANTEED):
             opcode = op.MOVE_VALUE if kind is Ownership.OWNED else op.BEGIN_BORROW
             builder = builder_like(call, call)
-            holder = builder.emit(opcode, cloner.values[parameter], name=parameter.name, type=parameter.type, lexical=True)
+            holder = builder.emit(
+                opcode, cloner.values[parameter], name=parameter.name, type=parameter.type, lexical=True
+            )
             holder.set(variable=parameter.attrs.get("variable"))
             cloner.values[parameter] = holder
             report(events.ArgumentHeld(holder))
@@ -100,7 +112,9 @@ def _hold_arguments(call: Instruction, callee: Function, cloner: Cloner, report:
                 borrows.append(holder)
     if borrows:
         places = places_after(call)
-        ends = [builder_like(call, place).emit(op.END_BORROW, borrow) for place in places for borrow in reversed(borrows)]
+        ends = [
+            builder_like(call, place).emit(op.END_BORROW, borrow) for place in places for borrow in reversed(borrows)
+        ]
         report(events.BorrowsEnded(ends))
 
 
@@ -163,7 +177,9 @@ def _connect_throws(clones: list[Instruction], callee: Function, unwind: Edge, r
 def _trap_throws(clones: list[Instruction], report: Report) -> None:
     for clone in clones:
         if clone.opcode is op.THROW:
-            trap = builder_like(clone, clone).emit(op.TRAP_IF, True, cause="an error reaches a plain `call`, which has no edge for it")
+            trap = builder_like(clone, clone).emit(
+                op.TRAP_IF, True, cause="an error reaches a plain `call`, which has no edge for it"
+            )
             clone.update(opcode=op.UNREACHABLE, operands=())
             report(events.ThrowTraps(trap))
 
