@@ -52,7 +52,7 @@ class Search:
         usual = 2 if code.compares_objects else 1
         self.aliases = usual if aliases is None else aliases
         self.work = self.finished = self._replays = 0
-        self.doubt, self.failure = "", ""
+        self.doubt = self.failure = self._unfinished = ""
         self._must_be_wide = aliases is not None
         self._limit = MAX_WORK * (_MORE_FOR_A_PROGRAM if code.is_whole_program or self._must_be_wide else 1)
         self._delicate: set[Hashable] = set()
@@ -77,6 +77,7 @@ class Search:
                     found = self._search_with_coincidences()
             if not found and plain.code.changed_variables:
                 found = self._look(replace(self.reached, starts_afresh=True))
+            self.doubt = self.doubt or self._unfinished
         except _OutOfBudget:
             raise Error(f"there are too many executions to try within the budget of {limit:,} steps") from None
         return found
@@ -123,8 +124,10 @@ class Search:
 
     def _look_in_hostile_world(self, calm: Policy) -> Witness | None:
         """Each time that the original turns out to depend on more of the world's references, it starts again."""
+        earlier = self._unfinished
         while True:
             policy = replace(calm, is_hostile=True, delicate=frozenset(self._delicate))
+            self._unfinished = earlier  # What the last round left was in a world that even the original cannot bear.
             found = self._look(policy)
             if found or self._delicate == policy.delicate:
                 return found
@@ -185,8 +188,9 @@ class Search:
 
     def _left_unfinished(self, execution: Execution) -> None:
         """A difference cannot be called harmless just because the original was not followed to its end."""
-        if execution.finding and not execution.outside.policy.is_hostile and not self.doubt:
-            self.doubt = f"{execution.finding.message}, but the original does not finish within the bounds after that"
+        if execution.finding and not self._unfinished:
+            message = execution.finding.message
+            self._unfinished = f"{message}, but the original does not finish within the bounds after that"
 
     def _learn_from(self, fault: Fault | None, execution: Execution) -> None:
         if not execution.outside.policy.is_hostile:

@@ -101,6 +101,7 @@ CASES = {
     "a callee drains the pool": (f"%v = call ptr @make(); {AUTORELEASE}(ptr %v); -{RETAIN}(ptr %v); call void @see(i32 0); call void @use(ptr %v); -{RELEASE}(ptr %v){IMPRECISE}; ret i32 0", "use after free"),
     "a pool that no callee has": (f"%k = call ptr @llvm.objc.autoreleasePoolPush(); %v = call ptr @make(); {AUTORELEASE}(ptr %v); -{RETAIN}(ptr %v); call void @see(i32 0); call void @use(ptr %v); -{RELEASE}(ptr %v){IMPRECISE}; call void @llvm.objc.autoreleasePoolPop(ptr %k); ret i32 0", "ok"),
     "an object in a local": (f"%s = alloca ptr; -{RETAIN}(ptr %p); call void @see(i32 0); store ptr %p, ptr %s; call void @use(ptr %s); -{RELEASE}(ptr %p){IMPRECISE}; ret i32 0", "use after free"),
+    "a fault in a loop that never ends": (f"%c = icmp eq i32 %n, 0; -{RETAIN}(ptr %p); br label %l; l:; call void @use(ptr %p); call void @see(i32 0); br i1 %c, label %l, label %e; e:; -{RELEASE}(ptr %p){IMPRECISE}; ret i32 0", "undecided"),
 }  # fmt: skip
 
 
