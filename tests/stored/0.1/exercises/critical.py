@@ -1,0 +1,33 @@
+"""Find the critical edges
+
+`successors` maps each block's name to the names that it leads to. Return the set of critical edges, as pairs of names.
+"""
+
+import random
+
+from compilerlab.analysis import critical_edges
+from compilerlab.grading import attempt, expect, samples
+
+LESSON, MINUTES, POINTS = 3, 10, 2
+FORBIDDEN = ["analysis"]
+STARTER = "def critical(successors):\n    raise NotImplementedError"
+HINTS = ["Count the edges into each block first."]
+VISIBLE = [samples.random_cfg(random.Random(size), size) for size in (3, 4, 5, 6)]
+
+
+def judge(answer, function):
+    right = {(source.name, target.name) for source, target in critical_edges(function)}
+    expect(right, set(attempt(answer, samples.successors_of(function))))
+
+
+# Private
+SOLUTION = """
+def critical(successors):
+    targets = [target for listed in successors.values() for target in listed]
+    return {(a, b) for a, listed in successors.items() for b in listed if len(listed) > 1 and targets.count(b) > 1}
+"""
+WRONG = [SOLUTION.replace("len(listed) > 1 and ", ""), SOLUTION.replace(" and targets.count(b) > 1", "")]
+
+
+def hidden(rng):
+    return [samples.random_cfg(rng, rng.randint(4, 9)) for _ in range(8)]
