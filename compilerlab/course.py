@@ -8,32 +8,24 @@ from pathlib import Path
 
 from compilerlab import files
 from compilerlab.errors import Error
+from compilerlab.grading.handouts import handouts
+from compilerlab.grading.syllabus import START_PAGE, Syllabus, lab_file, load
+from compilerlab.grading.syllabus import lessons_folder as lessons_folder
 
 RECEIPTS = ".compilerlab-files"  # A digest of each file as it was handed out, which tells if it has been changed.
 
 
-def lessons_folder() -> Path:
-    """A wheel carries the lessons inside the package. In a checkout they lie beside it."""
-    package = Path(__file__).parent
-    return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+def course_files(syllabus: Syllabus | None = None) -> dict[Path, bytes]:
+    """All that a student may see of a course, which is ours unless another is given."""
+    return {Path(name): content for name, content in handouts(syllabus or load()).items()}
 
 
-def course_files(exercises: Path | None = None) -> dict[Path, bytes]:
-    """The lessons, and the part of each exercise that a student may see."""
-    from compilerlab.grading.handouts import handouts
-
-    source = lessons_folder()
-    paths = [path.relative_to(source) for path in sorted(source.rglob("*")) if path.is_file()]
-    lessons = {path: (source / path).read_bytes() for path in paths if not any(p[0] in "._" for p in path.parts)}
-    return lessons | {path: text.encode() for path, text in handouts(exercises).items()}
-
-
-def install(folder: Path, exercises: Path | None = None) -> list[Path]:
+def install(folder: Path, syllabus: Syllabus | None = None) -> list[Path]:
     """Add the files that are missing and renew those that nobody has changed. Returns those that someone has."""
     changed, record = [], folder / RECEIPTS
     try:
         receipts = set(record.read_bytes().split()) if record.exists() else set()
-        for name, content in course_files(exercises).items():
+        for name, content in course_files(syllabus).items():
             target = folder / name
             present = _receipt(name, target.read_bytes()) if target.is_file() else None
             if present != _receipt(name, content):
@@ -50,17 +42,23 @@ def install(folder: Path, exercises: Path | None = None) -> list[Path]:
     return changed
 
 
+def unreleased_in(folder: Path, syllabus: Syllabus) -> list[str]:
+    """The notebooks that an earlier handout left, and that students should not have yet."""
+    names = [lesson.notebook.name for lesson in syllabus.lessons if lesson.notebook and not lesson.is_released]
+    names += [lab_file(lesson.lab) for lesson in syllabus.lessons if lesson.exercises and not lesson.is_released]
+    return [name for name in names if (folder / name).exists()]
+
+
 def _receipt(name: Path, content: bytes) -> bytes:
     return hashlib.sha256(name.as_posix().encode() + b"\0" + content).hexdigest().encode()
 
 
 def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:
-    first = min(path.name for path in lessons_folder().glob("*.ipynb"))
     command = [
         sys.executable,
         "-m",
         "jupyterlab",
-        f"--LabApp.default_url=/lab/tree/{first}",
+        f"--LabApp.default_url=/lab/tree/{START_PAGE}",
         *jupyter_arguments,
     ]
     with subprocess.Popen(command, cwd=folder) as lab:

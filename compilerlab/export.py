@@ -16,6 +16,8 @@ from tqdm import tqdm
 from compilerlab import course, files
 from compilerlab.draw.diagram import escape
 from compilerlab.errors import Error
+from compilerlab.grading.handouts import LINK, pages_of
+from compilerlab.grading.syllabus import Syllabus, load, title_of
 from compilerlab.widgets.embedding import whole_page
 
 _LEXERS = {
@@ -27,7 +29,6 @@ _LEXERS = {
     "c": "c",
     "swift": "swift",
 }
-_LINK = re.compile(r"\[(?P<words>[^]]+)]\((?P<name>[^():#]+)\.ipynb(?P<section>#[^)]*)?\)")  # To a notebook nearby.
 _STYLE = f"""
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60em; margin: 1em auto; padding: 0 1em; }}
 nav {{ display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 2em; margin: 1em 0; }}
@@ -51,11 +52,12 @@ class Lesson(NamedTuple):
         return f'<a href="{escape(self.page)}">{template.format(escape(self.title))}</a>'
 
 
-def export(folder: Path) -> None:
+def export(folder: Path, syllabus: Syllabus | None = None) -> None:
     files.make_folder(folder)
-    lessons = [_read(path) for path in sorted(course.lessons_folder().glob("*.ipynb"))]
+    syllabus = syllabus or load()
     with TemporaryDirectory() as scratch:
-        course.install(Path(scratch))
+        course.install(Path(scratch), syllabus)
+        lessons = [_read(Path(scratch, name)) for name in pages_of(syllabus) if "/" not in name]
         for number, lesson in enumerate(tqdm(lessons, desc="Running the lessons", unit="lesson")):
             _run(lesson, scratch)
             navigation = _navigation(lessons, number)
@@ -63,15 +65,14 @@ def export(folder: Path) -> None:
             files.write_whole(folder / lesson.page, whole_page(lesson.title, body, _STYLE))
     listed = "".join(f"<li>{lesson.link()}</li>" for lesson in lessons)
     files.write_whole(
-        folder / "index.html", whole_page("compilerlab", f"<h1>The lessons</h1><ul>{listed}</ul>", _STYLE)
+        folder / "index.html",
+        whole_page(syllabus.title or "compilerlab", f"<h1>The lessons</h1><ul>{listed}</ul>", _STYLE),
     )
 
 
 def _read(path: Path) -> Lesson:
     notebook = nbformat.read(path, as_version=4)
-    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    heading = re.search(r"^# (.+)", text, re.MULTILINE)
-    return Lesson(notebook, f"{path.stem}.html", heading[1].replace("`", "") if heading else path.stem)
+    return Lesson(notebook, f"{path.stem}.html", title_of(path).replace("`", ""))
 
 
 def _run(lesson: Lesson, folder: str) -> None:
@@ -96,12 +97,12 @@ def _html(notebook: nbformat.NotebookNode, lessons: list[Lesson]) -> str:
 
     def relink(link: re.Match[str]) -> str:
         """A lab has no page, so only the words of a link to one are kept."""
-        page = f"{link['name']}.html"
+        page = f"{link['file'].removesuffix('.ipynb')}.html"
         return f"[{link['words']}]({page}{link['section'] or ''})" if unquote(page) in pages else link["words"]
 
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _LINK.sub(relink, cell.source)
+            cell.source = LINK.sub(relink, cell.source)
         elif (magic := re.match(r"%%(\w+)", cell.source)) and magic[1] in _LEXERS:
             cell.metadata.magics_language = _LEXERS[magic[1]]
     body, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)

@@ -6,12 +6,13 @@ from playwright.sync_api import expect
 
 from compilerlab import course
 from compilerlab.export import export
+from compilerlab.grading.syllabus import START_PAGE, Lesson, Syllabus
 from tests.jupyterlab import offline_page
 from tests.support import error_of
 
 
 @pytest.mark.browser
-def test_the_export_is_a_site_whose_players_step_offline(tmp_path, monkeypatch, capfd):
+def test_the_export_is_a_site_whose_players_step_offline(tmp_path, capfd):
     (lessons := tmp_path / "lessons").mkdir()
     start = nbformat.read(course.lessons_folder() / "00-start-here.ipynb", as_version=4)
     start.cells.append(nbformat.v4.new_code_cell("%%mini\nclass C { deinit { } }"))
@@ -19,8 +20,7 @@ def test_the_export_is_a_site_whose_players_step_offline(tmp_path, monkeypatch, 
     start.cells.append(nbformat.v4.new_markdown_cell(links))
     nbformat.write(start, lessons / "00-start-here.ipynb")
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# A <b>")]), lessons / "01.ipynb")
-    monkeypatch.setattr(course, "lessons_folder", lambda: lessons)
-    export(tmp_path / "site")
+    export(tmp_path / "site", Syllabus("", [Lesson(lessons / "01.ipynb")], {START_PAGE: lessons / START_PAGE}))
     page = (tmp_path / "site" / "00-start-here.html").read_text(encoding="utf-8")
     assert "data:image/svg+xml" in page and '<a href="01.html#part">near</a> a lab <a' in page
     assert '<span class="k">deinit</span>' in page and ".highlight .k {" in page
@@ -36,8 +36,8 @@ def test_the_export_is_a_site_whose_players_step_offline(tmp_path, monkeypatch, 
         expect(browser.get_by_role("button", name="Download all my work")).to_be_disabled()
 
 
-def test_a_lesson_that_fails_is_named(tmp_path, monkeypatch):
+def test_a_lesson_that_fails_is_named(tmp_path):
     cells = [nbformat.v4.new_markdown_cell("# Sums"), nbformat.v4.new_code_cell("1 / 0")]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "01.ipynb")
-    monkeypatch.setattr(course, "lessons_folder", lambda: tmp_path)
-    assert "a cell of “Sums” fails with ZeroDivisionError" in error_of(export, tmp_path / "site")
+    syllabus = Syllabus("", [Lesson(tmp_path / "01.ipynb")], {})
+    assert "a cell of “Sums” fails with ZeroDivisionError" in error_of(export, tmp_path / "site", syllabus)

@@ -1,126 +1,195 @@
-"""Runs a student's code in a process of its own. This guards against accidents; it is not a sandbox.
+"""Runs a notebook in a process of its own, and keeps watch. This guards against accidents; it is not a sandbox.
 
-The child says what it is about to do before it does it. If it then hangs, grows or dies, the parent marks
-that one thing as failed, and starts another child on the rest.
+The worker says what it is about to do before it does it. If it then hangs, grows or dies, that one step has failed,
+and another worker runs the notebook again without it.
 """
 
 import contextlib
 import multiprocessing
 import os
+import signal
 import tempfile
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import pebble
 import psutil
 
-from compilerlab.grading.exercises import Exercise
+from compilerlab.errors import Error
+from compilerlab.grading import limits
+from compilerlab.grading.messages import Beginning, Halted, Job, Mishap, Named, Step, Trial
 from compilerlab.grading.results import Failure
 
-MAX_MEMORY = 2**30
-_STARTUP_SECONDS = 120
-
-Task = tuple[str, str, int]  # An exercise, then "setup", "visible" or "hidden", then a number.
-
-
-class Job(NamedTuple):
-    path: Path
-    student_id: str
-    program: list[str]
-
-
-def _context() -> Any:
-    """Where it can, a server imports the library once and forks for each submission."""
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["compilerlab.cli", __name__, "compilerlab.mini.lowering.functions"])
-    return context
+PRELOADED = ["compilerlab.grading.preload"]
+EXERCISES_VARIABLE = "COMPILERLAB_PRELOAD"
+_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+# Sets come out in the same order at every regrade, and NumPy does not take memory for every core.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+_SPARE_MEGABYTES = 60  # For all the rest of a notebook, beside the case that is running.
+_SPARE_SECONDS = 2  # The worker stops a step itself unless the step is stuck in C, or catches every exception.
+_HOUSEKEEPING_SECONDS = 120
+_POLL = 0.02
+_starting = threading.Lock()
 
 
-def run(jobs: list[Job], seconds: float) -> dict[Task, Failure | None]:
-    """The outcome of each case, and of each statement of the setup that failed."""
-    outcomes: dict[Task, Failure | None] = {}
-    context, task = _context(), None
+@dataclass
+class Run:
+    student_id: str = ""
+    trials: list[Trial] = field(default_factory=list)
+    mishaps: list[Mishap] = field(default_factory=list)
+    trouble: str = ""  # Why it did not reach the end.
+
+
+def run(
+    job: Job,
+    files: Mapping[str, bytes],
+    halted: dict[Step, Failure],
+    deadline: float,
+    on_trial: Callable[[Run], None] = lambda _: None,
+) -> Run:
+    """`files` are put in the notebook's folder. Steps that cannot finish are added to `halted`."""
     while True:
-        receiver, sender = context.Pipe(duplex=False)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, receiver:
-            child = context.Process(target=_work, args=(jobs, set(outcomes), folder, sender))
-            child.start()
-            sender.close()
-            try:
-                task = None
-                for message in _listen(receiver, child.pid, seconds):
-                    if message is None:
-                        return outcomes
-                    task = message[0] if len(message) == 1 else None
-                    outcomes |= {message[0]: message[1]} if task is None else {}
-            except _Stopped as stopped:
-                if task is None:
-                    raise RuntimeError(f"the grader's process failed between cases: {stopped}") from None
-                outcomes[task] = Failure(str(stopped))
-            finally:
-                with contextlib.suppress(psutil.Error):
-                    for process in psutil.Process(child.pid).children(recursive=True):
-                        process.kill()
-                child.kill()
-                child.join()
+        with tempfile.TemporaryDirectory(prefix="compilerlab-", ignore_cleanup_errors=True) as scratch:
+            _furnish(Path(scratch), files)
+            watch = _Watch(halted, deadline, on_trial)
+            if watch.follow(job, Path(scratch)):
+                return watch.run
 
 
-class _Stopped(Exception):
-    pass
+def _furnish(scratch: Path, files: Mapping[str, bytes]) -> None:
+    for folder in ("home", "course"):
+        (scratch / folder).mkdir()
+    for name, content in files.items():
+        with contextlib.suppress(OSError):  # Such as a name that is too long. Loading it will fail, and be reported.
+            (path := scratch / "course" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
 
 
-def _listen(receiver: Connection, pid: int, seconds: float) -> Iterator[Any]:
-    limit: float = _STARTUP_SECONDS
-    while True:
-        deadline = time.monotonic() + limit
+def _work(*arguments: Any) -> None:
+    from compilerlab.grading.worker import work  # Only a worker needs IPython.
+
+    work(*arguments)
+
+
+def start_server(exercises: Iterable[Path] = ()) -> None:
+    """Where it can, a server does once what every worker would do (preload.py), and forks one for each notebook."""
+    if _METHOD == "forkserver":
+        from multiprocessing import forkserver
+
+        forkserver.set_forkserver_preload(PRELOADED)
+        wanted = _ENVIRONMENT | {EXERCISES_VARIABLE: os.pathsep.join(str(path.resolve()) for path in exercises)}
+        added = {name: value for name, value in wanted.items() if name not in os.environ}
+        os.environ.update(added)
         try:
-            while not receiver.poll(0.03):
-                if time.monotonic() > deadline:
-                    raise _Stopped(f"It was stopped after {limit:g} seconds. Does a loop never end?")
-                if psutil.Process(pid).memory_info().rss > MAX_MEMORY:
-                    raise _Stopped(f"It was stopped for using more than {MAX_MEMORY // 2**20:,} MB of memory.")
-            message = receiver.recv()
-        except (EOFError, OSError, psutil.Error):
-            raise _Stopped("It made Python crash or exit.") from None
-        limit = seconds if message and len(message) == 1 else _STARTUP_SECONDS
-        yield message
+            forkserver.ensure_running()
+        finally:
+            for name in added:
+                del os.environ[name]
 
 
-def _work(jobs: list[Job], settled: set[Task], folder: str, sender: Connection) -> None:
-    os.chdir(folder)
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in range(3):  # So `input()` meets the end of its file, and output costs nothing.
-        os.dup2(nothing, descriptor)
-    for path, student_id, program in jobs:
-        exercise = Exercise(path, student_id)
-        exercise.seconds = float("inf")
-        cases = {"visible": exercise.cases(), "hidden": exercise.cases(hidden=True)}
-        tasks = [(exercise.name, kind, number) for kind in cases for number in range(len(cases[kind]))]
-        if settled.issuperset(tasks):
-            continue
-        answer = _set_up(exercise.name, program, settled, sender)
-        for task in (task for task in tasks if task not in settled):
-            sender.send((task,))
-            sender.send((task, exercise.judge(answer, cases[task[1]][task[2]])))
-    sender.send(None)
+@cache
+def _launcher() -> Callable[..., Future[None]]:
+    start_server()
+    context: Any = multiprocessing.get_context(_METHOD)
+    return pebble.concurrent.process(daemon=False, mp_context=context)(_work)
 
 
-def _set_up(name: str, program: list[str], settled: set[Task], sender: Connection) -> Any:
-    """A statement that needs one from further down is tried again at the end."""
-    names: dict[str, Any] = {"__name__": "submission", "cl": __import__("compilerlab"), "display": print}
-    pending = [number for number in range(len(program)) if (name, "setup", number) not in settled]
-    for is_last_round in (False, False, True):
-        for number in list(pending):
-            sender.send((task := (name, "setup", number),))
-            try:
-                exec(compile(program[number], "<submission>", "exec"), names)
-            except (Exception, SystemExit) as error:
-                if isinstance(error, NameError) and not is_last_round:
-                    continue
-                sender.send((task, Failure(f"It raised {type(error).__name__}: {str(error)[:300]}")))
-            pending.remove(number)
-    return names.get(name)
+class _Watch:
+    def __init__(self, halted: dict[Step, Failure], deadline: float, on_trial: Callable[[Run], None]) -> None:
+        self.run = Run()
+        self._halted, self._deadline, self._on_trial = halted, deadline, on_trial
+        self._process: psutil.Process | None = None
+        self._doing = Beginning(None, 0, 0)
+        self._began = time.monotonic()
+        self._cpu: float | None = None  # When this step was first looked at.
+        self._first_memory = 0
+
+    def follow(self, job: Job, scratch: Path) -> bool:
+        """Returns False if the notebook must be run again, without the step that it was at."""
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        with _starting, sender:
+            future = _launcher()(job, dict(self._halted), scratch, sender)
+        try:
+            with receiver:
+                failure = self._listen(receiver, future)
+        finally:
+            self._end_processes(future)
+        if failure and (self._doing.step is None or time.monotonic() > self._deadline):
+            self.run.trouble = failure.message
+        elif failure:
+            self._halted.setdefault(self._doing.step, failure)
+            return False
+        return True
+
+    def _listen(self, receiver: Connection, future: Future[None]) -> Failure | None:
+        """Returns what ended the worker, unless it finished."""
+        with contextlib.suppress(EOFError, OSError, psutil.Error):
+            while not future.done() or receiver.poll():
+                if receiver.poll(_POLL):
+                    self._take(receiver.recv())
+                elif failure := self._excess():
+                    return failure
+                if time.monotonic() > self._deadline:
+                    return Failure("It took too long in all.")
+        try:
+            future.result(_HOUSEKEEPING_SECONDS)
+        except (pebble.ProcessExpired, TimeoutError):
+            return Failure("It made Python crash or exit.", cause="raised")
+        except Exception as error:
+            return Failure(error.message if isinstance(error, Error) else f"{type(error).__name__}: {error}")
+        return None
+
+    def _take(self, message: object) -> None:
+        match message:
+            case int(pid):
+                with contextlib.suppress(psutil.Error):
+                    self._process = psutil.Process(pid)
+            case Beginning():
+                self._doing, self._began, self._cpu = message, time.monotonic(), None
+                self._first_memory = self._first_memory or message.memory
+            case Halted(step, failure):
+                self._halted[step] = failure
+            case Named(student_id):
+                self.run.student_id = student_id
+            case Mishap():
+                self.run.mishaps.append(message)
+            case Trial():
+                self.run.trials.append(message)
+                self._on_trial(self.run)
+
+    def _excess(self) -> Failure | None:
+        waited = time.monotonic() - self._began
+        if not self._process or not self._first_memory:
+            return Failure("The grader's process did not start.") if waited > _HOUSEKEEPING_SECONDS else None
+        try:
+            memory, cpu = self._process.memory_info().rss, sum(self._process.cpu_times()[:2])
+        except psutil.Error:  # It has just ended, and may have left messages.
+            return None
+        spare = _SPARE_MEGABYTES * 2**20
+        if memory - self._first_memory > limits.MEGABYTES * 2**20 + spare:
+            if self._doing.memory - self._first_memory > spare:  # The check would not have counted that against it.
+                return Failure("The notebook as a whole uses more memory than the grader has.", cause="missing")
+            return Failure(limits.too_large(), cause="stopped")
+        self._cpu = cpu if self._cpu is None else self._cpu
+        seconds = _HOUSEKEEPING_SECONDS if self._doing.step is None else self._doing.seconds
+        if cpu - self._cpu > seconds + _SPARE_SECONDS or waited > 10 * (seconds + _SPARE_SECONDS):
+            return Failure(limits.too_slow(seconds), cause="stopped")
+        return None
+
+    def _end_processes(self, future: Future[None]) -> None:
+        if not self._process:
+            future.cancel()
+        else:
+            with contextlib.suppress(OSError, psutil.Error):
+                if hasattr(os, "killpg"):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+                else:
+                    for process in [*self._process.children(recursive=True), self._process]:
+                        process.kill()

@@ -8,6 +8,7 @@ in a thread), the code runs to its end and is judged then.
 import signal
 import threading
 import time
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, ClassVar
 
@@ -37,14 +38,17 @@ class Limit:
 
     _in_force: ClassVar[list["Limit"]] = []
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(
+        self, seconds: float, megabytes: float | None = None, on_excess: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_excess` is called in place of raising, and only while the body runs."""
+        self.seconds, self._megabytes, self._on_excess = seconds, megabytes or MEGABYTES, on_excess
         self._spent = 0.0
         self._verdict = ""
         self._usual: tuple[Any, tuple[float, float]] | None = None
 
     def __enter__(self) -> None:
-        self._memory, self._clock = _memory_in_use(), time.thread_time()
+        self._memory, self._clock = memory_in_use(), time.thread_time()
         if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
             if self._in_force:
                 self._in_force[-1]._read_clock()
@@ -62,7 +66,7 @@ class Limit:
                 self._in_force[-1]._clock = time.thread_time()
             signal.setitimer(signal.ITIMER_REAL, *timer)
         self._read_clock()
-        if kind is None and self._is_exceeded():  # A bare `except:` may have caught the first one.
+        if kind is None and not self._on_excess and self._is_exceeded():  # A bare `except:` may have caught it.
             raise Stopped(self._verdict)
 
     def _on_tick(self, _signal: int, frame: FrameType | None) -> None:
@@ -71,7 +75,9 @@ class Limit:
         if self._read_clock() < _BARELY_RAN:
             self._spent += _TICK
         if self._is_exceeded():
-            raise Stopped(self._verdict)
+            if not self._on_excess:
+                raise Stopped(self._verdict)
+            self._on_excess(self._verdict)
         self._clock = time.thread_time()
 
     def _read_clock(self) -> float:
@@ -81,14 +87,14 @@ class Limit:
         return self._clock - before
 
     def _is_exceeded(self) -> bool:
-        if not self._verdict and _memory_in_use() - self._memory > MEGABYTES * 2**20:
+        if not self._verdict and memory_in_use() - self._memory > self._megabytes * 2**20:
             self._verdict = too_large()
         if not self._verdict and self._spent > self.seconds:
             self._verdict = too_slow(self.seconds)
         return bool(self._verdict)
 
 
-def _memory_in_use() -> int:
+def memory_in_use() -> int:
     return int(psutil.Process().memory_info().rss)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from compilerlab.draw.diagram import escape
-from compilerlab.draw.pages import function_html, prose
+from compilerlab.draw.pages import function_html
 from compilerlab.ir.functions import Function
 
 # The answer was wrong, raised, lacked a module or a file, or was stopped. Or this copy does not know the right one.
@@ -59,3 +59,9 @@ class Result:
 
 def case_html(case: Any, label: str = "") -> str:
     return function_html(case) if isinstance(case, Function) else f"<pre>{escape(f'{label}{case}')}</pre>"
+
+
+def prose(text: str) -> str:
+    """A sentence, with what is between backticks set as code, and otherwise exactly as it is."""
+    pieces = escape(text).split("`")
+    return "".join(f"<code>{piece}</code>" if index % 2 else piece for index, piece in enumerate(pieces))

@@ -1,127 +1,113 @@
-"""Finds the answers in a submission, without running it.
+"""One notebook or script that was handed in, and what can be told of it without running it."""
 
-Only the statements that an answer depends on are ever run. So cells that were deleted, duplicated or
-reordered do no harm, and nor does a stray loop or a syntax error somewhere else.
-"""
-
-import ast
 import json
 import re
-import warnings
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Mapping
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
+
+import webencodings
 
 from compilerlab import files
 from compilerlab.errors import Error
+from compilerlab.grading.exercises import Exercise
+from compilerlab.grading.handouts import given_cells
+from compilerlab.grading.syllabus import Lesson
 
-_OUR_MAGIC = re.compile(r"\s*%%(ir|llvm|mini) +(\w+)(.*)\n")
-# A line of IR inside a string starts with `%` too, but goes on with `=`.
-_LINE_MAGIC = re.compile(r"^([ \t]*)(?:!|%(?![\w.]+ *[=:])).*", re.MULTILINE)
-_READERS = {"ir": "parse", "llvm": "parse_llvm", "mini": "compile"}
-_NEXT_STATEMENT = re.compile(r"^(?=def |class |import |from |\w+ *=)", re.MULTILINE)
+_ASKS_FOR = re.compile(r"""exercise\(\s*["'](\w+)""")
+_HEADLINE = re.compile(r"[✓✗] (\d{1,6}) of ([1-9]\d{0,5}) visible cases pass")
+_DEFINES_UNSEEN = re.compile(r"\bimport +\*|^\s*%run\b|\bexec\(", re.MULTILINE)
 
 
-class Statement(NamedTuple):
+class Cell(NamedTuple):
+    number: int  # Among the cells of code, from 1.
     source: str
-    tree: ast.stmt
-    binds: frozenset[str]  # What it defines or changes.
-    needs: frozenset[str]
+    id: str = ""
+    ran_cleanly: bool = False  # When the student last ran it.
+    is_meant_to_raise: bool = False
 
 
 class Submission:
-    def __init__(self, path: Path) -> None:
-        self.syntax_errors: list[tuple[str, str]] = []  # The text, and what is wrong with it.
-        self.statements = [statement for cell in _cells(path) for statement in self._parse(cell)]
+    def __init__(self, path: PurePath, content: bytes | None = None) -> None:
+        self.name = path.name
+        self.beside: dict[str, bytes] = {}  # The files that came with it, and that it may load.
+        self.cells: list[Cell] = []
+        self.headings: list[str] = []
+        self.python: tuple[int, ...] = ()  # The version that the student ran, if it is known.
+        self.shown: dict[str, tuple[int, int]] = {}  # For each exercise, the best "N of M" among its saved checks.
+        if content is None:
+            text = files.read_source(Path(path)).text
+        else:
+            text = files.source(self.name, webencodings.decode(content, "utf-8", errors="replace")[0]).text
+        self.is_notebook = path.suffix.lower() == ".ipynb" or bool(
+            re.match(r'\s*\{\s*"(cells|metadata|nbformat)', text)
+        )
+        if self.is_notebook:
+            try:
+                self._read_notebook(json.loads(text))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                raise Error(f"it is not a whole notebook ({type(error).__name__}: {error})") from None
+        elif self.name.lower().endswith((".py", ".py.txt")):
+            self.cells = [Cell(1, text)]
+        else:
+            raise Error("it is neither a notebook nor a .py file")
+        self.code = "\n".join(cell.source for cell in self.cells)
 
-    def _parse(self, cell: str, *, whole: bool = True) -> Iterator[Statement]:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                trees = ast.parse(cell).body
-            yield from [Statement(ast.unparse(tree), tree, *_names(tree)) for tree in trees]
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            if not whole:
-                self.syntax_errors.append((cell, str(error)))
-            elif (without_magics := _LINE_MAGIC.sub(r"\1pass", cell)) != cell and _is_python(without_magics):
-                yield from self._parse(without_magics, whole=False)
-            else:
-                for piece in _NEXT_STATEMENT.split(cell):
-                    yield from self._parse(piece, whole=False)
+    def _read_notebook(self, notebook: Any) -> None:
+        version = notebook.get("metadata", {}).get("language_info", {}).get("version", "")
+        self.python = tuple(map(int, re.findall(r"\d+", str(version))[:2]))
+        for cell in notebook["cells"]:
+            source = "".join(cell["source"]).replace("\r\n", "\n")
+            if cell["cell_type"] == "markdown":
+                self.headings += map(str.strip, re.findall(r"^# (.+)", source, re.MULTILINE))
+            elif cell["cell_type"] == "code":
+                outputs = cell.get("outputs") or []
+                failed = any(output.get("output_type") == "error" for output in outputs)
+                ran_cleanly = bool(cell.get("execution_count")) and not failed
+                is_meant_to_raise = "raises-exception" in cell.get("metadata", {}).get("tags", [])
+                self.cells.append(
+                    Cell(len(self.cells) + 1, source, str(cell.get("id", "")), ran_cleanly, is_meant_to_raise)
+                )
+                self._note_checks(source, outputs)
 
-    def literal(self, name: str) -> Any:
-        """The last value written out for a name, not counting a blank. Raises ValueError if that is computed."""
-        for statement in reversed(self.statements):
-            if (
-                name in statement.binds
-                and isinstance(statement.tree, (ast.Assign, ast.AnnAssign))
-                and statement.tree.value
-            ):
-                value = ast.literal_eval(statement.tree.value)
-                if value not in ("", None, Ellipsis):
-                    return value
-        return None
+    def _note_checks(self, source: str, outputs: list[Any]) -> None:
+        texts = ("".join(output.get("text") or output.get("data", {}).get("text/plain", "")) for output in outputs)
+        counts = [(int(passed), int(total)) for text in texts for passed, total in _HEADLINE.findall(text)]
+        # A cell shows only its last value, so the two lists are paired from the end.
+        for name, count in zip(reversed(_ASKS_FOR.findall(source)), reversed(counts), strict=False):
+            self.shown[name] = max(count, self.shown.get(name, count))
 
-    def program_for(self, name: str, starter: str) -> list[str]:
-        """The statements that make an answer. A copy of the untouched starter never hides a real one."""
-        given = list(self._parse(starter))
-        untouched = {statement.source for statement in given if name in statement.binds}
-        own = [statement for statement in self.statements if statement.source not in untouched]
-        if not any(name in statement.binds for statement in own):
-            return []
-        # What the starter imported or defined is there even if its cell has gone.
-        candidates, needed = [statement for statement in given if name not in statement.binds] + own, {name, "*"}
-        while more := {n for statement in candidates if statement.binds & needed for n in statement.needs} - needed:
-            needed |= more
-        return [statement.source for statement in candidates if statement.binds & needed]
+    def has_attempted(self, exercise: Exercise) -> bool:
+        """Whether any cell may touch its answer, other than those that the lab came with."""
+        given = [source.split() for source in given_cells(exercise)]
+        own = (cell.source for cell in self.cells if cell.source.split() not in given)
+        return any(mentions(source, exercise.name) or _DEFINES_UNSEEN.search(source) for source in own)
 
+    def labs_answered(self, labs: Mapping[int, Lesson], lesson_titles: Collection[str] = ()) -> list[int]:
+        """By its heading, or else its checks, or else the names that it defines.
 
-def _is_python(text: str) -> bool:
-    try:
-        return bool(ast.parse(text))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
+        The surer signs come first, since a helper in one lab may be called what an answer is in another.
+        """
+        if self.headings and self.headings[0] in lesson_titles:
+            raise Error(f"it is the lesson “{self.headings[0]}”, and not a lab")
+        names = {number: [exercise.name for exercise in lab.exercises] for number, lab in labs.items()}
+        headed = {int(match[1]) for text in self.headings if (match := re.match(r"Lab (\d{1,4})\b", text))}
+        asked = set(_ASKS_FOR.findall(self.code))
+        found = [n for n in labs if n in headed and any(mentions(self.code, name) for name in names[n])]
+        found = found or [n for n in labs if asked.intersection(names[n])]
+        if not found and not (headed and asked):
+            found = [n for n in labs if any(self._defines(name) for name in names[n])]
+        if not found and headed - labs.keys():
+            raise Error(f"it is lab {min(headed - labs.keys())}, which is not being graded")
+        if not found:
+            raise Error("it has none of the lab's answers, so it may be the wrong file")
+        return found
 
-
-def _cells(path: Path) -> list[str]:
-    if path.suffix.lower() not in (".ipynb", ".py"):
-        raise Error("it is neither a .ipynb nor a .py file")
-    text = files.read_source(path).text
-    if path.suffix.lower() == ".py":
-        return [text]
-    try:
-        sources = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise Error(f"it is not a whole notebook ({type(error).__name__}: {error})") from None
-    return [_without_cell_magic(source.replace("\r\n", "\n")) for source in sources]
+    def _defines(self, name: str) -> bool:
+        word = re.escape(name)
+        forms = rf"\b(def|class|as|import) +{word}\b|\bimport .*, *{word}\b|%%\w+ +{word}\b|\b{word} *(:.*)?=(?!=)"
+        return bool(re.search(forms, self.code))
 
 
-def _without_cell_magic(cell: str) -> str:
-    if not (magic := _OUR_MAGIC.match(cell)):
-        return re.sub(r"\A\s*%%.*", "", cell)
-    options = ", 'shared'" if "shared" in magic[3] else ""
-    return f"{magic[2]} = cl.{_READERS[magic[1]]}({cell[magic.end() :]!r}{options})"
-
-
-def _names(tree: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
-    """Calling a method of a name, or assigning to a part of it, counts as changing it."""
-    needs = frozenset(
-        node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    )
-    binds, pending = set(), list[ast.AST]([tree])
-    while pending:
-        node = pending.pop()
-        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            binds.add(node.name)
-            continue
-        if isinstance(node, ast.alias):
-            binds.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            binds.add(node.id)
-        elif (
-            isinstance(node, (ast.Attribute, ast.Subscript))
-            and isinstance(node.value, ast.Name)
-            and node.value.id != "cl"
-        ):
-            binds.add(node.value.id)
-        pending += ast.iter_child_nodes(node)
-    return frozenset(binds), needs
+def mentions(text: str, word: str) -> bool:
+    return word in text and bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))

@@ -1,0 +1,3 @@
+from compilerlab.grading import isolation
+
+isolation.PRELOADED.append("pytest")  # Each worker imports the program that started it.
