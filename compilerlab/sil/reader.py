@@ -27,6 +27,7 @@ _FROM_HEADER = {
 _FROM_BODY = {
     r"mark_uninitialized \[(?!var)|assign_by_wrapper|assign_or_init": "unchecked_init",
     r"mark_unresolved_|moveonlywrapper|\[allows_diagnostics\]": "unchecked_moves",
+    r"convert_escape_to_noescape \[not_guaranteed\]": "keeps_closure",
     r"@dynamic_self": "dynamic_self",
 }
 

@@ -16,7 +16,7 @@ from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.effects import promised
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction, is_debug
-from compilerlab.ir.ownership import Ownership, ownership_of
+from compilerlab.ir.ownership import Ownership, Role, ownership_of, uses_of
 from compilerlab.ir.results import callee_signature
 from compilerlab.ir.surgery import (
     argument_like,
@@ -84,6 +84,8 @@ def copy_callee(call: Instruction, cloner: InlineCloner, report: Report) -> Copy
         function.entry.insert(slot, function.entry.instructions.first)
         report(events.SlotHoisted(slot))
     _prepare_continuation(call, after)
+    if "ossa" in function.attrs and after.arguments:
+        _hold_ignored_result(call, after, report)
     call.erase()
     jump_like(call, block, Edge(blocks[0]))
     _connect_returns(clones, after, report)
@@ -116,6 +118,15 @@ def _hold_arguments(call: Instruction, callee: Function, cloner: Cloner, report:
             builder_like(call, place).emit(op.END_BORROW, borrow) for place in places for borrow in reversed(borrows)
         ]
         report(events.BorrowsEnded(ends))
+
+
+def _hold_ignored_result(call: Instruction, after: Block, report: Report) -> None:
+    """Once it sees that a copy is only destroyed, Swift deletes both even at -Onone, and a deinit runs sooner."""
+    (result,) = after.arguments
+    uses = uses_of(result)
+    is_ignored = all(use.user.opcode is op.DESTROY_VALUE or use.role is Role.FORWARD for use in uses)
+    if uses and is_ignored and ownership_of(result) is Ownership.OWNED:
+        report(events.ResultHeld([builder_like(call, use.user).emit(op.KEEP_ALIVE, result) for use in uses]))
 
 
 def close_seams(function: Function, seams: list[Block], report: Report) -> None:

@@ -31,6 +31,7 @@ class Obstacle(Enum):
     OTHER_FORM = auto()
     UNCHECKED = auto()
     DYNAMIC_SELF = auto()
+    KEEPS_CLOSURE = auto()
     EXPORTED_BODY = auto()
     OTHER_EXIT = auto()
 
@@ -78,6 +79,11 @@ class BodyCopied(Event):
 @dataclass
 class ArgumentHeld(Event):
     holder: Instruction  # A `begin_borrow` or a `move_value`.
+
+
+@dataclass
+class ResultHeld(Event):
+    holders: list[Instruction]
 
 
 @dataclass

@@ -34,6 +34,8 @@ def _of_header(call: Instruction, callee: Function) -> Iterator[Obstacle]:
         yield Obstacle.UNCHECKED
     if "dynamic_self" in callee.attrs:
         yield Obstacle.DYNAMIC_SELF
+    if "keeps_closure" in callee.attrs:
+        yield Obstacle.KEEPS_CLOSURE
     if "exports_body" in caller.attrs and "exports_body" not in callee.attrs:
         yield Obstacle.EXPORTED_BODY
     if "recast" in call.attrs:

@@ -29,6 +29,8 @@ REASONS = {
     Obstacle.UNCHECKED: "Swift has yet to check how it or the caller initializes or moves a value, and must find "
     "that function as it was written",
     Obstacle.DYNAMIC_SELF: "it uses `Self`, which would mean something else in the caller",
+    Obstacle.KEEPS_CLOSURE: "it lends out a closure that Swift will keep alive until the function returns, so in "
+    "the caller what the closure captures would die later",
     Obstacle.EXPORTED_BODY: "other modules may copy the caller's body, and they may not see this one's",
     Obstacle.OTHER_EXIT: "it can be left in a way that is neither a plain return nor a plain throw",
 }
@@ -68,6 +70,9 @@ def tell(event: Event, narrator: Narrator) -> None:
         case events.ArgumentHeld(holder):
             template = "The callee owned {:v} until the end of its parameter's scope. A lexical move keeps that so."
             narrator.tell("added", Sentence(template, holder.operands[0]), holder)
+        case events.ResultHeld(holders):
+            template = "Nothing looks at the result, so Swift would now drop it early. This keeps it alive as before."
+            narrator.tell("added", Sentence(template), *holders)
         case events.BorrowsEnded(ends):
             narrator.tell("added", Sentence("The borrows end on each way out of the call."), *ends)
         case events.SlotHoisted(slot):
