@@ -14,6 +14,7 @@ _NODE = re.compile(r"^(![0-9]+) = (.*)", re.MULTILINE)
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]*)')
 _NUMBER = re.compile(r"![0-9]+")
 _ATTACHED = re.compile(r"!dbg (![0-9]+)")
+_CAPTURE = re.compile(r"(![0-9]+), (?:metadata )?!DIExpression\((?:DW_OP_deref, )?DW_OP_plus_uconst, ([0-9]{1,9})\)")
 _MOST_INLINED = 100  # Nodes may form a cycle in a file that was made by hand.
 
 
@@ -76,6 +77,7 @@ class DebugInfo:
     def variables(self, function: Function) -> dict[Value, Variable]:
         """For each value that a variable holds, or slot that it lives in, the first such variable."""
         found: dict[Value, Variable] = {}
+        own = _ATTACHED.search(str(function.attrs.get("llvm", "")))
         for record in filter(is_debug, function.instructions()):
             text = str(record.attrs.get("llvm", ""))
             # With any other expression, the variable is only a part of the value, or is computed from it.
@@ -83,11 +85,20 @@ class DebugInfo:
             if len(record.operands) != 1 or not is_whole or not (node := _NUMBER.search(text)):
                 continue
             value, fields = record.operands[0], self.fields(node[0])
-            if fields.get("name") and not is_constant(value):
+            is_callees = "arg" in fields and own is not None and fields.get("scope") != own[1]  # It was inlined.
+            if fields.get("name") and not is_constant(value) and not is_callees:
                 is_parameter = "arg" in fields and isinstance(value, Argument) and value.is_parameter
                 location = self._place(fields.get("file", ""), fields)
                 found.setdefault(value, Variable(fields["name"], location, is_parameter))
         return found
+
+    def captures(self, function: Function) -> dict[int, str]:
+        """For the body of a block: the name of the variable at each offset into the block."""
+        found = {}
+        for record in filter(is_debug, function.entry.instructions):
+            if capture := _CAPTURE.search(str(record.attrs.get("llvm", ""))):
+                found[int(capture[2])] = self.fields(capture[1]).get("name", "")
+        return found if "_block_invoke" in function.name else {}
 
     def _place(self, file: str, fields: dict[str, str]) -> Location | None:
         if file not in self._sources:

@@ -1,68 +1,58 @@
 """Rebuilds the IR that LLVM's ARC optimizer met in a build, from what Clang prints before and after the pass.
 
-The optimizer meets one function at a time, between other passes, so no whole module is ever in that state.
-Clang can print the whole module at each function's turn, but that takes time in proportion to their product.
-So it prints each function alone, and the module once, when all have had their turn.
+The optimizer meets one function at a time, between other passes, so no whole module is ever in that state. Clang
+can print each function at its turn. But to print one it numbers all of the module's metadata, which takes time in
+proportion to the square of the module's size. Debug information triples that, so the functions are printed without.
 
-A function that is printed alone says `!dbg !57` and `#3`, but not what those are, and the numbers change as the
-build goes on. Few of its lines change between its turn and the printing of the module, though. So the two
-versions are lined up as a diff would, and each old number takes the meaning of the new one across from it.
+A second build has debug information, and prints the whole module once, when all functions have had their turn. Few
+of a function's lines change between its turn and then. So its two versions are lined up as a diff would, and each
+earlier line takes the place in the source, the attributes and the metadata of the later line across from it.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from compilerlab.ir.names import read_name
 
-# The second pass is the first to follow the round of functions. Until LLVM 16 it comes before that round.
-FLAGS = ("-mllvm", "-print-before=objc-arc,deadargelim", "-mllvm", "-print-after=objc-arc")
+BEFORE = ("-mllvm", "-print-before=objc-arc")
+AFTER = ("-mllvm", "-print-after=objc-arc")
+# This is the first pass to follow the round of functions. Until LLVM 16 it comes before that round.
+MODULE = ("-mllvm", "-print-before=deadargelim")
 
 NAME = r'(?:[-\w$.]+|"[^"]*")'
-_BANNER = re.compile(r"^(?:; )?\*\*\* IR Dump (Before|After) (\w+).*\n", re.MULTILINE)
+_BANNER = re.compile(r"^(?:; )?\*\*\* IR Dump .*\n", re.MULTILINE)
 _DEFINITION = re.compile(rf"^define [^@\n]*@({NAME})\(.*\n(?:(?!}}).*\n)*+}}", re.MULTILINE)
 _SYMBOL = re.compile(rf'"[^"]*"|@({NAME})')
 _DECLARED = re.compile(rf"^(?:de(?:fine|clare) [^@\n]*)?@({NAME})", re.MULTILINE)
 # A reference by number: metadata with the kind that it is attached as, other metadata, or a group of attributes.
 _REFERENCE = re.compile(r'"[^"]*"|(?P<kind>,? ![a-zA-Z][-\w.]* )?(?P<number>[!#][0-9]+)')
-_RESULT = re.compile(r"\s*(%[-a-zA-Z$._][-\w$.]*) = ")
-_UNSTABLE = re.compile(r",? ![a-zA-Z][-\w.]* ![0-9]+| #[0-9]+|(?<=[%!])[0-9]+|tail |noundef |nonnull |\s+; preds.*")
+_PLACE = re.compile(r",? !dbg ![0-9]+")
+_RESULT = re.compile(rf"  (%{NAME}) = ")
+_LOCAL = re.compile(rf"%{NAME}")
+_RECORD = re.compile(r"\s+(#dbg_|(tail )?call void @llvm\.dbg\.)")
+_CALL = re.compile(rf"  (%{NAME} = )?(\w*tail )?(call|invoke) (?!.*@llvm\.[\w.]+\()")
+_UNSTABLE = re.compile(r", ![a-zA-Z].*| #[0-9]+|(?<=[%!])[0-9]+|tail |noundef |nonnull |\s+; preds.*")
 _EMPTY_NODES = ("!clang.", "!invariant.load", "!nonnull", "!noundef")
+_CLANG_VERSION = re.compile(r"(?<!Apple )clang version ([0-9]{1,3})\.")
 
 
-class Dumps(NamedTuple):
-    """The texts of the functions at their last turn, by name, and of a whole module from after that."""
-
-    before: dict[str, str]
-    after: dict[str, str]
-    module: str
-
-
-def read_dumps(printed: str, final: str) -> Dumps:
-    before: dict[str, str] = {}
-    after: dict[str, str] = {}
-    module = final
-    _, *pieces = _BANNER.split(printed)
-    for moment, name, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        if name != "ObjCARCOptPass":
-            module = text if after else final
-        elif moment == "Before":
-            before.update(definitions(text))
-        else:
-            after.update(definitions(text))
-    return Dumps(before, after, module)
+def module_after_round(printed: str, final: str) -> str:
+    """From the output of a build with the flags `MODULE`. Failing that, the final module is the nearest."""
+    version, dumps = _CLANG_VERSION.search(final), _BANNER.split(printed)[1:]
+    is_early = version is not None and int(version[1]) < 16
+    return dumps[-1] if dumps and not is_early else final
 
 
 def definitions(text: str) -> dict[str, str]:
-    """The text of each function with a body, by name."""
+    """The text of each function with a body, by name. If one is printed several times, the last."""
     return {read_name(found[1]): found[0] for found in _DEFINITION.finditer(text)}
 
 
-def symbols(text: str) -> set[str]:
-    """The globals that some text mentions."""
-    return {read_name(name) for name in _SYMBOL.findall(text) if name}
+def lines_of(function: str) -> list[str]:
+    """One for each instruction, although LLVM prints some on several."""
+    return re.split(r"\n(?! {10}|    i[0-9]|  \])", function)
 
 
 def with_bodies(module: str, bodies: Mapping[str, str]) -> str:
@@ -70,7 +60,7 @@ def with_bodies(module: str, bodies: Mapping[str, str]) -> str:
 
     def earlier(found: re.Match[str]) -> str:
         body = bodies.get(read_name(found[1]))
-        return found[0] if body is None else _renumbered(body, found[0])
+        return found[0] if body is None else _updated(body, found[0])
 
     text = _DEFINITION.sub(earlier, module)
     # A later pass may have deleted the last use of a global, and then the global.
@@ -79,33 +69,73 @@ def with_bodies(module: str, bodies: Mapping[str, str]) -> str:
     return text + "".join(declarations)
 
 
-def _renumbered(old: str, new: str) -> str:
-    old_lines, new_lines = old.split("\n"), new.split("\n")
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for old_line, new_line in _lined_up(old_lines, new_lines):
-        across = dict(_references(new_line))
-        for role, number in _references(old_line):
-            if role in across:
-                votes[number][across[role]] += 1
-    numbers = {number: counts.most_common(1)[0][0] for number, counts in votes.items()}
+def _updated(old: str, new: str) -> str:
+    """The old version, with the numbers and the debug information of the new."""
+    old_lines = lines_of(old)
+    new_lines: list[str] = []
+    records = defaultdict(list)  # By the index of the line that they follow.
+    for new_line in lines_of(new):
+        if _RECORD.match(new_line):
+            records[len(new_lines) - 1].append(new_line)
+        else:
+            new_lines.append(new_line)
+    across = _lined_up(old_lines, new_lines)
+    numbers = _numbers((old_lines[index], new_lines[other]) for index, other in across.items())
+    values = _values(old_lines, new_lines, across)
     scope = dict(_references(new_lines[0])).get("!dbg")
-    lines = (_translated(line, numbers, scope) for line in old_lines)
-    return "\n".join(line for line in lines if line is not None)
+    lines = []
+    for index, old_line in enumerate(old_lines):
+        line = _translated(old_line, numbers)
+        if line is None:
+            continue
+        place = _PLACE.search(new_lines[across[index]]) if index in across else None
+        if index == 0:
+            line = f"{line[:-2]}{place[0] if place else ''} {{"
+        elif place:
+            line += place[0]
+        elif scope and _CALL.match(line):  # It must have a place, and this is LLVM's way to say that it is unknown.
+            line += f", !dbg !DILocation(line: 0, scope: {scope})"
+        lines.append(line)
+        following = old_lines[index + 1] if index + 1 < len(old_lines) else ""
+        if across.get(index) in records and not re.search(r"^}| = (phi|\w+pad) ", following):
+            for record in records[across[index]]:
+                if all(name in values for name in _LOCAL.findall(record)):
+                    lines.append(_LOCAL.sub(lambda name: values[name[0]], record))
+    return "\n".join(lines)
 
 
-def _lined_up(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
-    """The pairs of lines that are one instruction. The first is that of the two headers."""
-    yield old[0], new[0]
+def _lined_up(old: list[str], new: list[str]) -> dict[int, int]:
+    """For each old line that is still there, the index of the new one. The first lines are the two headers."""
     matcher = SequenceMatcher(None, [*map(_identity, old[1:])], [*map(_identity, new[1:])], autojunk=False)
-    for old_start, new_start, size in matcher.get_matching_blocks():
-        for offset in range(1, size + 1):
-            yield old[old_start + offset], new[new_start + offset]
+    runs = matcher.get_matching_blocks()
+    return {0: 0} | {start + offset: other + offset for start, other, size in runs for offset in range(1, size + 1)}
 
 
 def _identity(line: str) -> str:
     """What stays the same from pass to pass: the result's name, or else the text less its numbers and hints."""
     named = _RESULT.match(line)
-    return named[1] if named else _UNSTABLE.sub("", line)
+    return named[1] if named and not named[1][1].isdigit() else _UNSTABLE.sub("", line)
+
+
+def _values(old: list[str], new: list[str], across: Mapping[int, int]) -> dict[str, str]:
+    """For each value of the new version that the old one has too, its name there."""
+    values = {name: name for name in _LOCAL.findall(old[0])}
+    for index, other in across.items():
+        if (result := _RESULT.match(old[index])) and (twin := _RESULT.match(new[other])):
+            values[twin[1]] = result[1]
+    return values
+
+
+def _numbers(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For each old number of a node or a group of attributes, the new one that most often stands across from it."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for old_line, new_line in pairs:
+        if "!" in old_line or "#" in old_line:
+            opposite = dict(_references(new_line))
+            for role, number in _references(old_line):
+                if role in opposite:
+                    votes[number][opposite[role]] += 1
+    return {number: counts.most_common(1)[0][0] for number, counts in votes.items()}
 
 
 def _references(line: str) -> Iterator[tuple[str, str]]:
@@ -121,8 +151,10 @@ def _references(line: str) -> Iterator[tuple[str, str]]:
             yield f"argument {position}", number
 
 
-def _translated(line: str, numbers: Mapping[str, str], scope: str | None) -> str | None:
-    """The line in the new numbers. None for a debug record, or a like hint, whose nodes have all gone."""
+def _translated(line: str, numbers: Mapping[str, str]) -> str | None:
+    """The line in the new numbers. None for a hint to the optimizer whose operand is a node that has gone."""
+    if "!" not in line and "#" not in line:
+        return line
     is_lost = False
 
     def translate(found: re.Match[str]) -> str:
@@ -134,8 +166,6 @@ def _translated(line: str, numbers: Mapping[str, str], scope: str | None) -> str
             return kind + numbers[number]
         if number.startswith("#"):
             return "nounwind" if "@llvm.objc." in line else ""
-        if "!dbg" in kind and scope:
-            return f"{kind}!DILocation(line: 0, scope: {scope})"  # LLVM's way to say that the place is not known.
         if kind.strip(", ").startswith(_EMPTY_NODES):
             return kind + "!{}"
         is_lost = is_lost or not kind

@@ -1,6 +1,7 @@
 """Metadata: the numbered nodes at the end of a module, and what it means to attach one to an instruction."""
 
 import re
+from collections.abc import Iterable
 
 from compilerlab.llvm.facts import Facts, integers
 from compilerlab.llvm.spellings import IMPRECISE
@@ -24,6 +25,10 @@ class MetadataReader:
         tokens.skip_metadata()
         self._texts[name] = tokens.text(start)
         self._first_nodes.setdefault(self._texts[name], name)
+
+    def pass_over(self, nodes: Iterable[str]) -> None:
+        """These are defined, but their text has been left out."""
+        self._texts |= {node: node for node in nodes}
 
     def check_all_defined(self) -> None:
         tokens = self.tokens.tokens

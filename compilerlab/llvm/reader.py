@@ -2,6 +2,7 @@
 top-level entities, and those are read kind by kind: the target, types, attributes, headers and last the bodies.
 """
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,6 +31,7 @@ _KINDS = {
     "!": "node",
     "^": "summary",
 }
+_DEBUG_NODE = re.compile(r"^(![0-9]+) = (?:distinct )?!DI.*", re.MULTILINE)
 _LANDMARKS = frozenset({*(word for word in _KINDS if len(word) > 1), "{", "}", "=", END})
 # The entities that are written back as they are, before the globals and after them.
 _CARRIED = {"llvm.head": ("setting", "type", "comdat"), "llvm.tail": ("group", "node", "summary")}
@@ -43,6 +45,13 @@ class _Entity(NamedTuple):
 def read_module(source: Source) -> Module:
     """Read LLVM IR. The result is not yet verified."""
     return read(Context(source))
+
+
+def read_code(source: Source) -> Module:
+    """Read LLVM's own output, less the nodes of debug information. That is quicker, but it cannot be written back."""
+    cx = Context(Source(source.name, _DEBUG_NODE.sub("", source.text)))
+    cx.metadata.pass_over(_DEBUG_NODE.findall(source.text))
+    return read(cx)
 
 
 def read(cx: Context) -> Module:

@@ -105,28 +105,38 @@ def test_cells_take_a_name_and_flags():
     assert error_of(shell.run_cell_magic, "objc", "", "int x = y;").startswith("<cell>:2:9: error:")
 
 
-def test_an_earlier_function_takes_the_modules_numbers():
-    earlier = """define void @f(ptr %x) #4 !dbg !40 {
-  %0 = call ptr @llvm.objc.retain(ptr %x) #9, !dbg !41
-    #dbg_value(ptr %0, !44, !DIExpression(), !41)
-  call void @"use !42"(ptr @gone) #7, !dbg !42
-  call void @llvm.objc.release(ptr %x) #9, !dbg !43, !clang.imprecise_release !8
-  ret void, !dbg !43
+def test_an_earlier_function_takes_the_numbers_and_places_of_the_later_one():
+    earlier = """define void @f(ptr %x) #4 {
+entry:
+  %0 = call ptr @llvm.objc.retain(ptr %x) #9
+  %1 = load ptr, ptr @gone, !tbaa !6
+  call void @"use !42"(ptr %1) #7
+  call void @since_deleted()
+  call void @llvm.objc.release(ptr %x) #9, !clang.imprecise_release !8
+  ret void
 }"""
     module = """define void @f(ptr %x) #0 !dbg !1 {
-  tail call void @"use !42"(ptr @gone) #1, !dbg !2
-  ret void, !dbg !3
+entry:
+  %0 = load ptr, ptr @gone, !dbg !2, !tbaa !30
+    #dbg_value(ptr %0, !5, !DIExpression(), !2)
+  tail call void @"use !42"(ptr %0) #1, !dbg !3
+  ret void, !dbg !4
 }
 declare void @"use !42"(ptr)
+declare void @since_deleted()
 """
     assert dumps.with_bodies(module, {"f": earlier}).splitlines() == [
         "define void @f(ptr %x) #0 !dbg !1 {",
-        "  %0 = call ptr @llvm.objc.retain(ptr %x) nounwind, !dbg !DILocation(line: 0, scope: !1)",
-        '  call void @"use !42"(ptr @gone) #1, !dbg !2',
-        "  call void @llvm.objc.release(ptr %x) nounwind, !dbg !3, !clang.imprecise_release !{}",
-        "  ret void, !dbg !3",
+        "entry:",
+        "  %0 = call ptr @llvm.objc.retain(ptr %x) nounwind",
+        "  %1 = load ptr, ptr @gone, !tbaa !30, !dbg !2",
+        "    #dbg_value(ptr %1, !5, !DIExpression(), !2)",
+        '  call void @"use !42"(ptr %1) #1, !dbg !3',
+        "  call void @since_deleted(), !dbg !DILocation(line: 0, scope: !1)",
+        "  call void @llvm.objc.release(ptr %x) nounwind, !clang.imprecise_release !{}",
+        "  ret void, !dbg !4",
         "}",
-        'declare void @"use !42"(ptr)',
+        *module.splitlines()[-2:],
         "@gone = external global i8",
     ]
 
