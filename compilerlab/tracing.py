@@ -323,6 +323,7 @@ class Trace(Narrator):
         self.verdicts: dict[Instruction, list[Verdict]] = {}
         self.prefix = ""  # Goes before each phase's name, to tell several passes apart.
         self.other: Function | None = None  # A second version to show beside the first.
+        self.former_names: dict[str, str] = {}  # What the IR's texts read as, now that the source's names are used.
         self._phase = ""
         self._event: Event | None = None  # The one being worded.
         self._first_steps: dict[int, int] = {}  # For each event, by its `id`. Two that are equal are still two.

@@ -8,6 +8,7 @@ most traces is to the end. The player asks for other pages while there is a kern
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from compilerlab.draw.album import Album, Json, Pool
@@ -122,7 +123,7 @@ class _PageWriter:
             "phase": self.album.text(readable(step.phase)),
             "words": self.album.text(prose(step.text)),
             "panes": [self._pane_of_step(shot, wanted) for shot in self.scene.shots()],
-            "above": [self.album.text(html) for html in _sections_above_table(step)],
+            "above": [self.album.text(html) for html in _sections_above_table(step, self.playback.trace.function)],
             "table": self._table(step.table(), step.about or step.at) if step.table else None,
             "below": [self.album.text(html) for html in _sections_below_table(step)],
         }
@@ -230,10 +231,14 @@ def _names_for_why(block: Block, rows: Iterable[Instruction], is_after: bool) ->
     return named
 
 
-def _sections_above_table(step: Step) -> list[str]:
+def _sections_above_table(step: Step, function: Function) -> list[str]:
     sections = []
+    at = step.at[1] if isinstance(step.at, tuple) else step.at
+    place = step.source or (at or function).location
     if step.source and step.source.source.is_mini:
         sections.append(section("Source", source_html(step.source)))
+    elif place and place.source.is_compiled:
+        sections.append(section(f"Source: {PurePath(place.source.name).name}", source_html(place)))
     if step.graph:
         graph = step.graph()
         sections.append(section(graph.title, graph_svg(graph) if graph.nodes else "<p><i>empty</i></p>"))

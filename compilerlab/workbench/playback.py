@@ -81,6 +81,7 @@ class Playback:
 
     def follow(self, name: str | None) -> None:
         """From now on, stop only at the steps about one value, such as "%x". None follows them all."""
+        name = name and self.trace.former_names.get(name, name)
         if name is not None and name not in self.subjects:
             raise Error(f"no step is about `{name}`{suggestion(name, list(self.subjects))}")
         self.followed = None if name is None else self.subjects[name]
@@ -98,7 +99,8 @@ class Playback:
         In a counterexample, `after` says that it is in the new version.
         """
         if isinstance(instruction, str):
-            instruction = self._find(instruction.strip(), block, occurrence, after)
+            text = instruction.strip()
+            instruction = self._find(self.trace.former_names.get(text, text), block, occurrence, after)
         self.selected = instruction
         return self.answer(instruction)
 
