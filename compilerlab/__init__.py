@@ -26,6 +26,7 @@ from compilerlab.api import (
     step,
     trace,
     trace_lowering,
+    why,
 )
 from compilerlab.errors import Error
 
@@ -53,6 +54,7 @@ __all__ = [
     "step",
     "trace",
     "trace_lowering",
+    "why",
 ]
 
 

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from compilerlab.checker import Counterexample, Report
     from compilerlab.grading import Exercise
     from compilerlab.runtime import Run, World
+    from compilerlab.survivors.report import Report as Survivors
+    from compilerlab.survivors.report import Survivor
     from compilerlab.widgets import ArcWorkbench, CfgWorkbench, CleanupWorkbench, CloneWorkbench, PipelineView, Player
     from compilerlab.widgets.download import DownloadButton
 
@@ -172,15 +174,22 @@ def check(
     return Report({names[0]: compare(pair[0], pair[1], trips, aliases)})
 
 
-def step(subject: Module | Function | Trace | Run | Report | Counterexample | Error, passes: Passes = "arc") -> Player:
-    """The player, on what some passes do to one function, or on a run, a counterexample, an ownership fault or a trace.
+def step(
+    subject: Module | Function | Trace | Run | Report | Counterexample | Error | Survivor, passes: Passes = "arc"
+) -> Player:
+    """The player, on what some passes do to one function.
+
+    It also takes a run, a counterexample, an ownership fault, a call that `why` found, or any trace.
 
     >>> player = step(load("notebooks/playlist.ll")["last"], "arc")
     >>> player.jump("Top-down")
     """
     from compilerlab.checker import Counterexample, Report
+    from compilerlab.clang.loading import with_source
     from compilerlab.runtime import Run
+    from compilerlab.survivors.report import Survivor
     from compilerlab.widgets import Player
+    from compilerlab.widgets.listing import player_at
 
     if isinstance(subject, Error):
         if not isinstance(subject, OwnershipError):
@@ -188,6 +197,8 @@ def step(subject: Module | Function | Trace | Run | Report | Counterexample | Er
         player = Player(trace(subject.function, "ownership"))
         player.go_to(len(player.trace.steps) - 1)
         return player
+    if isinstance(subject, Survivor):
+        return player_at(subject)
     if isinstance(subject, (Report, Counterexample)):
         found = subject.counterexample if isinstance(subject, Report) else subject
         if not found:
@@ -195,7 +206,38 @@ def step(subject: Module | Function | Trace | Run | Report | Counterexample | Er
         return Player(found.trace)
     if isinstance(subject, Run):
         return Player(subject.watched().trace)
-    return Player(subject if isinstance(subject, Trace) else trace(subject, passes))
+    if isinstance(subject, Trace):
+        return Player(subject)
+    function, former_names = with_source(one_function(subject))
+    traced = trace(function, passes)
+    traced.former_names = former_names
+    return Player(traced)
+
+
+@collecting_rarely()
+def why(
+    subject: str | PathLike[str] | Module | Function,
+    flags: str | Sequence[str] | None = None,
+    *,
+    function: str | None = None,
+    compile_commands: str | PathLike[str] | None = None,
+) -> Survivors:
+    """The counting calls that a build keeps, by source line, each with its reason. A notebook shows them as a listing.
+
+    A `.m` or `.mm` file is built by your Clang, with `flags` or those in a `compile_commands.json`. A `.ll` file,
+    or a module, needs no Clang.
+
+    >>> first = why("notebooks/playlist-debug.ll", function="last")[0]
+    >>> first.line, first.call, first.in_loop
+    (22, 'retain_rv', True)
+    """
+    from compilerlab.survivors.subjects import report_on_code, report_on_file
+
+    if isinstance(subject, (str, PathLike)):
+        return report_on_file(Path(subject), flags, function, Path(compile_commands) if compile_commands else None)
+    if flags or compile_commands:
+        raise Error("a module has been compiled already, so it takes no flags")
+    return report_on_code(module_of(subject), subject.name if isinstance(subject, Function) else function)
 
 
 def chart(**stages: Module | Function | Run) -> Figure:

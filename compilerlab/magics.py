@@ -21,6 +21,7 @@ def register(shell: Any) -> None:
     formatters["text/html"].for_type(Function, pages.function_html)
     formatters["text/html"].for_type(Module, pages.module_html)
     formatters["text/plain"].for_type(Function, lambda function, printer, _: printer.text(str(function)))
+    shell.display_formatter.mimebundle_formatter.for_type_by_name("compilerlab.survivors.report", "Report", _listing)
     for name, suffix in _SUFFIXES.items():
         shell.register_magic_function(_magic(shell, name, suffix), "cell", name)
 
@@ -35,6 +36,12 @@ def _read_or_show(text: Source, reader: Callable[[Source], Module]) -> Module:
 
         display(step(error))  # type: ignore[no-untyped-call]
         raise
+
+
+def _listing(report: Any) -> Any:
+    from compilerlab.widgets.listing import Listing
+
+    return Listing(report)._repr_mimebundle_()
 
 
 def _magic(shell: Any, name: str, suffix: str) -> Callable[[str, str], Module]:

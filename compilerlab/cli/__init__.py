@@ -5,12 +5,14 @@ import gc
 import os
 import sys
 import warnings
+from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
 from compilerlab.cli import compiling, teaching
 from compilerlab.cli.terminal import AT_FAULT, BAD_INPUT, FINE, INTERRUPTED, UNDECIDED
 from compilerlab.collector import collecting_rarely
 from compilerlab.errors import Error
+from compilerlab.files import COMPILERS
 
 _EPILOG = f"""\
 To begin, run `compilerlab lab`. `compilerlab COMMAND --help` explains a command.
@@ -48,8 +50,12 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run_command(argv: list[str]) -> int:
-    cut = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
-    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(jupyter=argv[cut + 1 :]))
+    cut = argv.index("--") if "--" in argv else len(argv)
+    # What follows `--` is for Jupyter or a compiler, if one is called. Otherwise it is only the end of our options.
+    is_compiled = any(Path(word).suffix.lower() in COMPILERS for word in argv[:cut])
+    if argv[:1] != ["lab"] and not is_compiled:
+        cut = len(argv)
+    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(passed_on=argv[cut + 1 :]))
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
         status: int = arguments.command(arguments)

@@ -1,7 +1,8 @@
-"""The commands that work on a program: `opt`, `run`, `check` and `draw`."""
+"""The commands that work on a program: `why`, `opt`, `run`, `check` and `draw`."""
 
 import argparse
 import json
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -12,18 +13,30 @@ from compilerlab.cli.terminal import AT_FAULT, FINE, UNDECIDED, write, write_cod
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.limits import MAX_STEPS, TRIPS
+from compilerlab.llvm.source_terms import functions_named
 from compilerlab.passes.pipeline import PASSES, resolve, run_passes
 from compilerlab.tracing import Narrator, Trace
 
 
 def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     file_help = "a .ll, .sil, .ir or .mini file, or a .c, .m, .mm or .swift file for your compiler"
+    why = add("why", "list the retains and releases that your build keeps, each with its reason")
+    why.usage = "%(prog)s FILE [-f F] [--json] [--compile-commands PATH] [-- COMPILER FLAGS]"
+    why.add_argument("file", type=Path, help="a .m or .mm file for your Clang, or a .ll file")
+    why.add_argument("-f", "--function", metavar="F", help="only this one, such as `-[Feed merge:]` or `merge:`")
+    why.add_argument("--json", action="store_true", help="print a list with an object for each call")
+    why.add_argument(
+        "--compile-commands", type=Path, metavar="PATH", help="take the flags from this compile_commands.json"
+    )
+    why.set_defaults(command=_why)
+
     opt = add("opt", "verify a file, run passes and print the result")
     opt.add_argument("file", type=Path, help=file_help)
     opt.add_argument("-p", "--passes", default="", metavar="A,B", help=f"any of: {', '.join(PASSES)}")
     opt.add_argument("-o", "--output", type=Path, metavar="OUT", help="write here; .ll, .sil or .ir picks the language")
     opt.add_argument("--stats", action="store_true", help="report what the passes counted")
     opt.add_argument("--explain", action="store_true", help="report why each retain and release stayed or went")
+    opt.add_argument("-f", "--function", metavar="F", help="report on this one only, such as `merge:`")
     opt.set_defaults(command=_opt)
 
     run = add("run", "run a file's `main`, and report leaks and other faults")
@@ -65,11 +78,28 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
         )
 
 
+def _why(arguments: argparse.Namespace) -> int:
+    from compilerlab.survivors.text import as_text
+
+    options = {"function": arguments.function, "compile_commands": arguments.compile_commands}
+    report = api.why(arguments.file, arguments.passed_on, **options)
+    if arguments.json:
+        write(json.dumps([survivor.as_json() for survivor in report], indent=2) + "\n")
+        sys.stderr.writelines(f"note: {note}\n" for note in report.notes)
+    else:
+        write(as_text(report, shutil.get_terminal_size().columns if sys.stdout.isatty() else None) + "\n")
+    return FINE
+
+
 def _opt(arguments: argparse.Namespace) -> int:
-    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups, arguments.passed_on)
+    names = [function.name for function in module]
+    wanted = set(functions_named(names, arguments.function)) if arguments.function else None
     narrators: dict[Function, Narrator] = {}
 
     def narrator_for(function: Function) -> Narrator:
+        if wanted is not None and function.name not in wanted:
+            return Narrator()
         if function not in narrators:
             narrators[function] = Trace(function) if arguments.explain else Narrator()
         return narrators[function]
@@ -98,7 +128,7 @@ def _opt(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     from compilerlab.runtime import Run
 
-    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups)
+    passes, module = resolve(arguments.passes), files.load(arguments.file, arguments.cleanups, arguments.passed_on)
     function = api.one_function(module[arguments.function or "main"])
     run_passes(module, passes, lambda _: Narrator())
     run = Run(function, max_steps=arguments.max_steps, on_print=write, is_whole_program=not arguments.function)
@@ -110,7 +140,10 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    before, after = (files.load(path, arguments.cleanups) for path in (arguments.before, arguments.after))
+    before, after = (
+        files.load(path, arguments.cleanups, arguments.passed_on if path.suffix.lower() in files.COMPILERS else None)
+        for path in (arguments.before, arguments.after)
+    )
     report = api.check(before[arguments.function] if arguments.function else before, after, trips=arguments.trips)
     outcomes = {name: outcome.as_json() for name, outcome in report.items()}
     write(f"{json.dumps(outcomes, indent=2) if arguments.json else report}\n")
@@ -122,7 +155,7 @@ def _draw(arguments: argparse.Namespace) -> int:
 
     if arguments.output.suffix.lower() not in (".svg", ""):
         raise Error(f"diagrams are drawn as SVG, so the name {arguments.output} should end in .svg")
-    module = files.load(arguments.file, arguments.cleanups)
+    module = files.load(arguments.file, arguments.cleanups, arguments.passed_on)
     functions = [module[arguments.function]] if arguments.function else list(module)
     if not functions:
         raise Error(f"{arguments.file} defines no function to draw")

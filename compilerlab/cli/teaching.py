@@ -89,7 +89,7 @@ def _lab(arguments: argparse.Namespace) -> int:
     from compilerlab import course
 
     _install(arguments.folder, None)
-    return course.open_lab(arguments.folder, arguments.jupyter)
+    return course.open_lab(arguments.folder, arguments.passed_on)
 
 
 def _handout(arguments: argparse.Namespace) -> int:

@@ -5,6 +5,7 @@
 
 import { BenchView } from "./bench.js";
 import { Link } from "./link.js";
+import { ListingView } from "./listing.js";
 import { PlayerView } from "./player.js";
 
 class WidgetElement extends HTMLElement {
@@ -57,6 +58,8 @@ class WidgetElement extends HTMLElement {
       this.#isStarting = false;
       if (greeting?.recording) this.#view = new PlayerView(greeting.recording, greeting);
       if (greeting?.frame) this.#view = new BenchView(greeting.frame, (id) => elementFor(this.localName, id, true));
+      if (greeting?.listing)
+        this.#view = new ListingView(greeting.listing, (id) => elementFor(this.localName, id, true));
       if (!this.#view) return;
       this.replaceChildren(this.#view.root);
       if (this.dataset.isOpened) requestAnimationFrame(() => this.#present());

@@ -112,6 +112,9 @@ interface Message {
   found?: Name[];
   frame?: BenchFrame;
   matches?: number;
+  /** The HTML of an annotated listing, and the link of the player that it has opened. */
+  listing?: string;
+  opened?: string;
   filename?: string;
   buffers?: DataView<ArrayBuffer>[];
 }

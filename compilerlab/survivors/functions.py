@@ -1,0 +1,145 @@
+"""One function, taken through our `arc`, with a place and a reason for each counting call that is left."""
+
+import re
+from functools import cached_property
+
+from compilerlab.analysis.loops import irreducible_regions, natural_loops
+from compilerlab.analysis.orders import retreating_edges
+from compilerlab.analysis.uses import is_parameter
+from compilerlab.errors import Location
+from compilerlab.ir import opcodes as op
+from compilerlab.ir.functions import Block, Function
+from compilerlab.ir.instructions import Instruction, is_debug
+from compilerlab.ir.values import Value
+from compilerlab.llvm.debug_info import DebugInfo
+from compilerlab.llvm.source_terms import in_source_terms
+from compilerlab.passes.arc import arc
+from compilerlab.passes.arc.roots import operand_root
+from compilerlab.survivors.ownership import counting_call
+from compilerlab.survivors.phrases import Phrases
+from compilerlab.survivors.reasons import Reasons
+from compilerlab.survivors.report import Decision, Kind, Reason, Survivor
+from compilerlab.survivors.source_text import text_of
+from compilerlab.tracing import Sentence, Trace
+
+NOT_OPTIMIZED = Reason(Kind.NOT_OPTIMIZED, "LLVM's ARC optimizer does not run on this function, as at -O0.")
+
+
+class Examined:
+    def __init__(self, function: Function, debug: DebugInfo, optimize: bool = True) -> None:
+        """It changes the function. Without `optimize`, the calls are taken as they are."""
+        self.function = function
+        self.name = function.name.removeprefix("\1")
+        subprogram = debug.subprogram(str(function.attrs.get("llvm", "")))
+        self.title = subprogram.name if subprogram and subprogram.name else self.name
+        self.is_artificial = bool(subprogram and subprogram.is_artificial and "_block_invoke" not in self.name)
+        self.llvm_names: dict[Value, str] = {
+            value: value.name for block in function.blocks for value in (*block.arguments, *block.instructions)
+        }
+        in_source_terms(function, debug)
+        entry_retains = _entry_retains(function)
+        self.trace = _traced(function, self.title) if optimize else None
+        self.calls = [instruction for instruction in function.instructions() if counting_call(instruction)]
+        self.say = Phrases(function, debug, entry_retains)
+        self._borrowed_place = _place_of_user(function, debug) if subprogram and not self.say.has_source else None
+        for call in self.calls:
+            if place := self._place(call):
+                self.say.places[call] = place
+
+    def survivor(self, call: Instruction, reason: Reason | None = None) -> Survivor:
+        if "optnone" in self.function.attrs:
+            reason = NOT_OPTIMIZED
+        place = self.say.place(call)
+        assert place
+        takers = self.reasons.partners(call) if call.opcode is op.RELEASE else []
+        return Survivor(
+            self.name,
+            counting_call(call),
+            place,
+            reason or self.reasons.reason(call),
+            self.reasons.subject(call),
+            self.title,
+            call.block in self._looping,
+            call,
+            takers[0] if len(takers) == 1 else None,
+            self._decision(call),
+        )
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        return Reasons(self.say, self.trace.verdicts if self.trace else None)
+
+    @cached_property
+    def _looping(self) -> set[Block]:
+        if not retreating_edges(self.function):
+            return set()
+        cycles = [*(loop.blocks for loop in natural_loops(self.function)), *irreducible_regions(self.function)]
+        return {block for cycle in cycles for block in cycle}
+
+    def _decision(self, call: Instruction) -> Decision | None:
+        if self.trace is None:
+            return None
+        verdicts = self.trace.verdicts.get(call, [])
+        kept = [verdict for verdict in verdicts if verdict.fate == "kept"] or verdicts
+        return Decision(self.trace, kept[0].link if kept else len(self.trace.steps) - 1, call)
+
+    def _place(self, call: Instruction) -> Location | None:
+        """Where the reader would look for it. Clang gives no place to a parameter's retain, or LLVM to a moved call."""
+        if not self.say.has_source:
+            return self._borrowed_place or call.location or self.function.location
+        if call in self.say.entry_retains and (declaration := self._declaration(call.operands[0])):
+            return declaration
+        if self.say.own_place(call) is None and call.opcode in (op.RETAIN, op.RELEASE):
+            # A release follows the last use. A retain belongs with the read of its object, or else with what follows.
+            root, above = operand_root(call), call.prev
+            while above and above is not root and above.opcode not in op.CALLS:
+                above = above.prev
+            if above and (above is root or call.opcode is op.RELEASE) and (place := self.say.own_place(above)):
+                return place
+        return call.location
+
+    def _declaration(self, parameter: Value) -> Location | None:
+        variable = self.say.variables.get(parameter)
+        if not variable or not variable.location:
+            return None
+        source, start = variable.location.source, variable.location.offset
+        line = text_of(source).code[start : source.line_ends[variable.location.line - 1]].partition("{")[0]
+        found = list(re.finditer(rf"\b{re.escape(variable.name)}\b(?!:)", line))
+        return Location(source, start + found[-1].start()) if found else variable.location
+
+
+def _traced(function: Function, title: str) -> Trace:
+    trace = Trace(function)
+    trace.begin("Start")
+    trace.say(Sentence("This is `{}` as the ARC optimizer meets it. Press Next to take a step.", title))
+    arc(function, trace)
+    trace.begin("Result")
+    trace.say(Sentence("Done. Click any instruction to ask why it is still here, or why it went."))
+    return trace
+
+
+def _entry_retains(function: Function) -> set[Instruction]:
+    """They open the function. Clang gives them no place, and gives `self` none of them."""
+    found: dict[Value, Instruction] = {}
+    for instruction in function.entry.instructions:
+        if instruction.opcode in (op.LOAD, op.RELEASE, *op.CALLS):
+            break
+        if instruction.opcode is op.RETAIN and "debug_loc" not in instruction.attrs:
+            operand = instruction.operands[0]
+            if is_parameter(operand) and operand.name != "self" and any(map(is_debug, operand.users)):
+                found.setdefault(operand, instruction)
+    return set(found.values())
+
+
+def _place_of_user(function: Function, debug: DebugInfo) -> Location | None:
+    """A helper that Clang wrote has no source. The code that needs it has, and may name it by way of a global."""
+    pending: list[Value] = [function]
+    for value in pending:  # The list grows as the loop goes.
+        if isinstance(value, Instruction):
+            if place := debug.location(str(value.attrs.get("debug_loc", ""))):
+                return place
+            following: list[Value] = [value.block.function]
+        else:
+            following = list(value.users)
+        pending += [user for user in following if user not in pending]
+    return None
