@@ -20,7 +20,7 @@ from compilerlab.sil.types import FunctionType, function_type
 MARK = "\0"  # In what is kept, a function's place is a line of this and its symbol.
 
 _FUNCTION = re.compile(r"^[ \t]*sil[ \t].*", re.MULTILINE)
-_HEADER = re.compile(rf'\s*sil\s+((?:\w+\s+|\[(?:{STRING}|[^\]"])*\]\s*)*)@([^\s:]+)\s*:\s*\$(.+?)\s*(\{{)?\s*')
+_SYMBOL = re.compile(rf"{STRING}|@([^\s:]+)\s*:\s*\$")
 _LINE = re.compile(r"\S.*")
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 
@@ -78,11 +78,13 @@ def outline(source: Source) -> tuple[list[FunctionText], str]:
 
 def _function(source: Source, code: str, line: re.Match[str]) -> tuple[FunctionText, int]:
     with located(source, line.start()):
-        header = _HEADER.fullmatch(line[0])
-        if not header:
+        symbol = next((found for found in _SYMBOL.finditer(line[0]) if found[1]), None)
+        if not symbol:
             raise Malformed("expected a function's header, as in `sil @name : $@convention(thin) () -> ()`")
-        function = FunctionText(line.start(), header[2], header[1].strip(), header[3], function_type(header[3]))
-    if not header[4]:
+        words, rest = line[0][: symbol.start()].strip().removeprefix("sil"), line[0][symbol.end() :].strip()
+        type = rest.removesuffix("{").strip()
+        function = FunctionText(line.start(), symbol[1], words.strip(), type, function_type(type))
+    if not rest.endswith("{"):
         return function, line.end()
     for start, end, text in _lines(code, line.end()):
         if text == "}":
