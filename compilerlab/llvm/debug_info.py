@@ -8,7 +8,7 @@ from compilerlab.errors import Location, Source
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import is_debug
 from compilerlab.ir.names import unquote
-from compilerlab.ir.values import Argument, Value, is_constant
+from compilerlab.ir.values import Value, is_constant
 
 _NODE = re.compile(r"^(![0-9]+) = (.*)", re.MULTILINE)
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]*)')
@@ -27,7 +27,7 @@ class SourceFile(NamedTuple):
 class Variable(NamedTuple):
     name: str
     location: Location | None
-    is_parameter: bool
+    type: str  # Its node.
 
 
 class Subprogram(NamedTuple):
@@ -51,6 +51,9 @@ class DebugInfo:
             self._parsed[node] = {key: unquote(value) if value[:1] == '"' else value for key, value in found}
         return self._parsed[node]
 
+    def items(self, node: str) -> list[str]:
+        return _NUMBER.findall(self._nodes.get(node, ""))
+
     def first_string(self, node: str) -> str:
         found = re.search(r'"[^"]*"', self._nodes.get(node, ""))
         return unquote(found[0]) if found else ""
@@ -72,11 +75,19 @@ class DebugInfo:
             return None
         fields = self.fields(attached[1])
         location = self._place(fields.get("file", ""), fields)
-        return Subprogram(fields.get("name", ""), location, "Artificial" in fields.get("flags", ""))
+        names = [fields.get("name", "")]
+        scope = self.fields(fields.get("scope", ""))
+        while "name" in scope and len(names) < _MOST_INLINED:  # The classes and namespaces of C++.
+            names.insert(0, scope["name"])
+            scope = self.fields(scope.get("scope", ""))
+        return Subprogram("::".join(names), location, "Artificial" in fields.get("flags", ""))
 
     def variables(self, function: Function) -> dict[Value, Variable]:
         """For each value that a variable holds, or slot that it lives in, the first such variable."""
-        found: dict[Value, Variable] = {}
+        return {value: found[0] for value, found in self.all_variables(function).items()}
+
+    def all_variables(self, function: Function) -> dict[Value, list[Variable]]:
+        found: dict[Value, list[Variable]] = {}
         own = _ATTACHED.search(str(function.attrs.get("llvm", "")))
         for record in filter(is_debug, function.instructions()):
             text = str(record.attrs.get("llvm", ""))
@@ -87,18 +98,19 @@ class DebugInfo:
             value, fields = record.operands[0], self.fields(node[0])
             is_callees = "arg" in fields and own is not None and fields.get("scope") != own[1]  # It was inlined.
             if fields.get("name") and not is_constant(value) and not is_callees:
-                is_parameter = "arg" in fields and isinstance(value, Argument) and value.is_parameter
-                location = self._place(fields.get("file", ""), fields)
-                found.setdefault(value, Variable(fields["name"], location, is_parameter))
+                found.setdefault(value, []).append(self._variable(fields))
         return found
 
-    def captures(self, function: Function) -> dict[int, str]:
-        """For the body of a block: the name of the variable at each offset into the block."""
+    def captures(self, function: Function) -> dict[int, Variable]:
+        """For the body of a block: the variable at each offset into the block."""
         found = {}
         for record in filter(is_debug, function.entry.instructions):
             if capture := _CAPTURE.search(str(record.attrs.get("llvm", ""))):
-                found[int(capture[2])] = self.fields(capture[1]).get("name", "")
+                found[int(capture[2])] = self._variable(self.fields(capture[1]))
         return found if "_block_invoke" in function.name else {}
+
+    def _variable(self, fields: dict[str, str]) -> Variable:
+        return Variable(fields.get("name", ""), self._place(fields.get("file", ""), fields), fields.get("type", ""))
 
     def _place(self, file: str, fields: dict[str, str]) -> Location | None:
         if file not in self._sources:

@@ -5,7 +5,7 @@ modules.py     Does the like for IR that was saved, with no Clang. Both use `fun
 matching.py    Checks that both optimizers agree, and finds which of our calls each of the build's is.
 ownership.py   Follows each reference from the call that takes it to whatever gives it up.
 reasons.py     Says from that what a call is for, and `obstacles.py` what kept LLVM from removing it.
-phrases.py     Calls values and instructions what the source calls them, with the help of `quotes.py`.
+phrases.py     Calls values and instructions what the source calls them, with `variables.py` and `quotes.py`.
 changes.py     Proposes changes to the source, and `remedies.py` keeps those that work when compiled.
 report.py      The result, which `text.py` lays out for a terminal.
 """

@@ -37,10 +37,10 @@ class Examined:
             value: value.name for block in function.blocks for value in (*block.arguments, *block.instructions)
         }
         in_source_terms(function, debug)
-        entry_retains = _entry_retains(function)
+        opening_retains = _opening_retains(function)
         self.trace = _traced(function, self.title) if optimize else None
         self.calls = [instruction for instruction in function.instructions() if counting_call(instruction)]
-        self.say = Phrases(function, debug, entry_retains)
+        self.say = Phrases(function, debug, opening_retains)
         self._borrowed_place = _place_of_user(function, debug) if subprogram and not self.say.has_source else None
         for call in self.calls:
             if place := self._place(call):
@@ -118,8 +118,8 @@ def _traced(function: Function, title: str) -> Trace:
     return trace
 
 
-def _entry_retains(function: Function) -> set[Instruction]:
-    """They open the function. Clang gives them no place, and gives `self` none of them."""
+def _opening_retains(function: Function) -> set[Instruction]:
+    """The first retain of each parameter. Clang gives those no place, and gives `self` none."""
     found: dict[Value, Instruction] = {}
     for instruction in function.entry.instructions:
         if instruction.opcode in (op.LOAD, op.RELEASE, *op.CALLS):

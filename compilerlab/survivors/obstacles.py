@@ -8,12 +8,13 @@ from compilerlab.errors import Location
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Value
+from compilerlab.ir.values import NULL, Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.events import Direction, ReturnObstacle
 from compilerlab.passes.arc.explain.phrases import owner_of
 from compilerlab.passes.arc.explain.witnesses import is_certain
 from compilerlab.passes.arc.roots import root_of
+from compilerlab.survivors.ownership import origins
 from compilerlab.survivors.phrases import Phrases
 from compilerlab.tracing import CfgEdge, Event
 
@@ -61,10 +62,11 @@ def obstacle(event: Event, say: Phrases) -> str:
                 absence = absence._replace(heir=heir)
             return _absent(direction, absence, edge, say)
         case events.PartialMerge(direction, block=block, first_merge=first):
-            branches = say.lines((_branch(each, direction) for each in (block, first)), "and")
+            branches = [_branch(each, direction) for each in (block, first)]
+            aside = " A call that may throw is a branch too." if any(is_a(b, op.INVOKE) for b in branches) else ""
             return (
-                f"The object is needed for longer on some branches than on others, at {branches}. "
-                "LLVM gives up on a pair at the second such branch (a partial merge)."
+                f"The object is needed for longer on some branches than on others, at {say.lines(branches, 'and')}. "
+                f"LLVM gives up on a pair at the second such branch (a partial merge).{aside}"
             )
         case events.PoolPopped(pop):
             return f"LLVM pairs nothing across {say.cite(pop)}, which may release anything."
@@ -77,8 +79,8 @@ def obstacle(event: Event, say: Phrases) -> str:
             return capitalized(f"{say.cite(call)} comes in between, and LLVM pairs only the nearest calls.")
         case events.Started(call=call):
             return (
-                f"LLVM follows one pair for an object at a time, and lost sight of this one at {say.cite(call)}, "
-                "which belongs to an inner pair."
+                f"LLVM follows one pair for an object at a time, and lost sight of this one at an inner pair: "
+                f"{say.cite(call)}."
             )
         case events.Held():
             return "On some path the reference comes from a call's result, and LLVM never pairs one of those."
@@ -145,6 +147,9 @@ def _use(use: events.Used, say: Phrases) -> str:
 
 def _absent(direction: Direction, absence: events.Absence, edge: CfgEdge | None, say: Phrases) -> str:
     heir = absence.heir
+    if heir is not None and is_phi(heir) and len(origins(heir)) == 1 and all(p is not NULL for _, p in heir.inputs()):
+        place = say.lines([heir.block.start])
+        return f"On the way to {place} the IR gives it a second name (a phi), and LLVM pairs only calls with one name."
     if heir is not None and is_phi(heir):
         return f"Where paths meet, at {say.lines([heir.block.start])}, it becomes one of several objects. {_RENAMED}."
     if absence.back_edge:

@@ -17,7 +17,7 @@ from compilerlab.analysis.uses import is_a, is_phi
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction
-from compilerlab.ir.values import NULL, Value
+from compilerlab.ir.values import NULL, Argument, Value
 from compilerlab.passes.arc.attached import attached_bundle
 from compilerlab.passes.arc.kinds import AUTORELEASES, RETAINS
 from compilerlab.passes.arc.roots import is_null_or_undefined, operand_root, root_of
@@ -73,6 +73,16 @@ def origins(value: Value) -> list[Value]:
     return found
 
 
+def overwriter(load: Instruction) -> Instruction | None:
+    """The store that follows a load of the same address, as in every assignment to a strong variable."""
+    following = load.next if load.opcode is op.LOAD else None
+    while following and not is_a(following, op.RELEASE, *op.CALLS):
+        if following.opcode is op.STORE and following.operands[1] is load.operands[0]:
+            return following
+        following = following.next
+    return None
+
+
 class Ownership:
     def __init__(self, function: Function, returned: list[Instruction]) -> None:
         """`returned` are the retains that are known to be for a `return`. Each stands for its own end."""
@@ -123,8 +133,6 @@ class Ownership:
                     names |= {instruction}
             elif root not in names:
                 continue
-            elif instruction is root:  # A loop has come round, and the name now means another object.
-                names -= {root}
             elif instruction.opcode in RETAINS:
                 inner += 1
             elif instruction.opcode in (op.RELEASE, *AUTORELEASES):
@@ -187,7 +195,7 @@ def _edges_with_object(terminator: Instruction, names: frozenset[Value]) -> tupl
 
 
 def _names_after(edge: Edge, names: frozenset[Value]) -> frozenset[Value]:
-    if not edge.arguments:
-        return names
+    """When a loop comes round to the block that defines a name, the name is about to mean another object."""
     passed = zip(edge.block.arguments, edge.arguments, strict=True)
-    return names.difference(edge.block.arguments) | {argument for argument, value in passed if root_of(value) in names}
+    kept = {name for name in names if not isinstance(name, Instruction | Argument) or name.block is not edge.block}
+    return frozenset(kept | {argument for argument, value in passed if root_of(value) in names})

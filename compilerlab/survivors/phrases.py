@@ -3,7 +3,6 @@
 What cannot be quoted, such as a message inside a macro, is described. With no source at all, the IR is quoted.
 """
 
-import re
 from collections.abc import Iterable
 
 from compilerlab.analysis.pointers import underlying_object
@@ -12,18 +11,17 @@ from compilerlab.errors import Location
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.layout import number, numbers
 from compilerlab.ir.printer import BARE
-from compilerlab.ir.values import Global, Literal, Value
-from compilerlab.llvm.debug_info import DebugInfo, Variable
+from compilerlab.ir.values import Global, Value
+from compilerlab.llvm.debug_info import DebugInfo
 from compilerlab.passes.arc.explain.phrases import owner_of
 from compilerlab.passes.arc.roots import root_of
-from compilerlab.survivors.ownership import origins
-from compilerlab.survivors.quotes import quote_call, quote_message, quote_slot
+from compilerlab.survivors.ownership import origins, overwriter
+from compilerlab.survivors.quotes import quote_assigned, quote_call, quote_message, quote_read
 from compilerlab.survivors.source_text import text_of
+from compilerlab.survivors.variables import Variables
 
 _MOST_LINES = 4
-_IVAR = re.compile(r"(?:OBJC_IVAR_\$_|__objc_ivar_offset_)[^.]*\.([\w$]+)")
 # Functions that Clang calls in place of a message.
 _SHORTCUTS = {
     "objc_alloc": "alloc",
@@ -56,13 +54,11 @@ _WEAK_CALLS = {
 
 
 class Phrases:
-    def __init__(self, function: Function, debug: DebugInfo, entry_retains: set[Instruction]) -> None:
+    def __init__(self, function: Function, debug: DebugInfo, opening_retains: set[Instruction]) -> None:
         self.function, self._debug = function, debug
-        self.entry_retains = entry_retains  # Those that ARC gives each parameter.
-        self.variables: dict[Value, Variable] = {}
-        for value, variable in debug.variables(function).items():
-            self.variables.setdefault(root_of(value), variable)
-        self._captures = debug.captures(function)
+        self.variables = Variables(function, debug)
+        # Those that ARC gives each parameter.
+        self.entry_retains = {call for call in opening_retains if self.variables.is_object(call.operands[0])}
         self.has_source = bool(function.location and function.location.source.is_compiled)
         self.places: dict[Instruction, Location] = {}  # For the counting calls: where the report has them.
 
@@ -97,7 +93,7 @@ class Phrases:
         """As in "`[all has:item]` on line 37"."""
         instruction = owner_of(instruction) or instruction
         if not instruction.placed:
-            return "a call that LLVM has since deleted"
+            return f"a {instruction.opcode.name} near {self.lines([instruction])} that LLVM has since deleted"
         is_exact = not self.has_source or instruction in self.places or self.own_place(instruction)
         return f"{self.action(instruction)} {'on' if is_exact else 'near'} {self.lines([instruction])}"
 
@@ -114,6 +110,10 @@ class Phrases:
         if is_phi(root) or is_a(root, op.SELECT):
             names = list(dict.fromkeys(map(self.value, origins(root))))
             return " or ".join(names) if 0 < len(names) <= 2 else "one of several objects"
+        if is_a(root, op.LOAD) and root.operands[0].name.startswith("OBJC_SELECTOR_REFERENCES_"):
+            return "the message's selector"
+        if is_a(root, op.LOAD) and root.operands[0].name.startswith(("OBJC_CLASSLIST_", "._OBJC_REF_CLASS_")):
+            return "a class object"
         if is_a(root, op.LOAD, op.LOAD_WEAK, op.LOAD_WEAK_RETAINED):
             return self.slot(root.operands[0], root) or "an object read from memory"
         if is_a(root, op.RETAIN_BLOCK):
@@ -134,29 +134,25 @@ class Phrases:
         base = underlying_object(address)
         if not self.has_source:
             return f"`{BARE.value(address)}`"
+        if path := self.variables.at(address):
+            return f"`{path.text}`"
         if is_a(base, op.ALLOC_STACK):
             return self._on_stack(address, base)
         if isinstance(base, Global) and base.name.rpartition(".")[2].isidentifier() and base.name[:2] != "_Z":
             is_own = not base.name.startswith(("OBJC_", "_OBJC_", "._OBJC_"))
             return f"`{base.name.rpartition('.')[2]}`" if is_own else ""
-        if ivar := _ivar(address):
-            return f"`{ivar}`"
-        if self._captures and base is self.function.parameters[0]:
-            name = self._captures.get(_offset(address))
-            return f"`{name}`" if name else ""
         holder = self.variables[base].name if base in self.variables else ""
         if address is base and is_parameter(base) and holder not in ("", "self", "this"):
             return f"`*{holder}`"
         place = self.own_place(access)
-        is_read = access.opcode in (op.LOAD, op.LOAD_WEAK, op.LOAD_WEAK_RETAINED)
-        quote = quote_slot(text_of(place.source), place.offset, is_read) if place else ""
-        if quote:
+        is_read = access.opcode in (op.LOAD, op.LOAD_WEAK, op.LOAD_WEAK_RETAINED) and not overwriter(access)
+        if quote := place and (quote_read if is_read else quote_assigned)(text_of(place.source), place.offset):
             return f"`{quote}`"
         return "an instance variable" if holder == "self" else ""
 
     def _on_stack(self, address: Value, slot: Value) -> str:
         if slot in self.variables:
-            return f"`{self.variables[slot].name}`"
+            return f"`{self.variables[slot].name}`" if address is slot else f"a part of `{self.variables[slot].name}`"
         if is_block(slot):
             for user in address.users:
                 if is_a(user, op.STORE) and root_of(user.operands[0]) in self.variables:
@@ -211,28 +207,6 @@ class Phrases:
 
 
 def is_block(slot: Value) -> bool:
-    """Whether a slot on the stack is a block literal. Its first field says so."""
-    return any(is_a(user, op.STORE) and user.operands[0].name == "_NSConcreteStackBlock" for user in slot.users)
-
-
-def _ivar(address: Value) -> str:
-    """An instance variable's offset is read from a global that is named after it."""
-    if not is_a(address, op.OFFSET) or len(address.operands) != 2:
-        return ""
-    offset = address.operands[1]
-    while is_a(offset, op.CONVERT, op.LOAD):
-        offset = offset.operands[0]
-    found = _IVAR.match(offset.name)
-    return found[1] if found else ""
-
-
-def _offset(address: Value) -> int:
-    """How far into its object an address is, or -1 if that is not a constant."""
-    if not is_a(address, op.OFFSET) or is_a(address.operands[0], op.OFFSET):
-        return -1
-    total = number(address.attrs, "bytes")
-    for index, stride in zip(address.operands[1:], numbers(address.attrs, "strides"), strict=False):
-        if not isinstance(index, Literal) or not isinstance(index.value, int):
-            return -1
-        total += index.value * stride
-    return total
+    """Whether a slot on the stack is a block, as its first field says. One that cannot escape poses as global."""
+    classes = ("_NSConcreteStackBlock", "_NSConcreteGlobalBlock")
+    return any(is_a(user, op.STORE) and user.operands[0].name in classes for user in slot.users)

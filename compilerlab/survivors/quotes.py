@@ -5,6 +5,7 @@ import re
 from compilerlab.survivors.source_text import SourceText
 
 _LONGEST_QUOTE = 44
+_GOES_ON = re.compile(r"\s*(->|\)?[([]|=(?!=))")
 _KEYWORDS = frozenset({"break", "continue", "do", "else", "for", "goto", "if", "return", "switch", "while"})
 
 
@@ -61,10 +62,16 @@ def quote_call(text: SourceText, offset: int, callee: str) -> str:
     return whole if len(whole) <= _LONGEST_QUOTE else f"{found[0]}(…)"
 
 
-def quote_slot(text: SourceText, offset: int, is_read: bool) -> str:
-    """The variable that is read or assigned here."""
-    word, quote = text.word(offset), text.assigned(offset)
-    if word and is_read and word not in _KEYWORDS and not word.isupper():
-        end = offset + len(word)
-        quote = "" if text.char(end) in "([" else text.quote(text.start_of_chain(end), end)
+def quote_read(text: SourceText, offset: int) -> str:
+    """The variable that is read here. All the reads of `a->b->c` have one place, and a declaration's has its name's."""
+    word = text.word(offset)
+    end = offset + len(word)
+    if not word or word in _KEYWORDS or word.isupper() or _GOES_ON.match(text.code, end):
+        return ""
+    quote = text.quote(text.start_of_chain(end), end)
+    return quote if len(quote) <= _LONGEST_QUOTE else ""
+
+
+def quote_assigned(text: SourceText, offset: int) -> str:
+    quote = text.assigned(offset)
     return quote if len(quote) <= _LONGEST_QUOTE else ""

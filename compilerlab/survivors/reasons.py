@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
+from compilerlab.analysis.orders import postorder
 from compilerlab.analysis.pointers import underlying_object
 from compilerlab.analysis.uses import is_a, is_parameter
 from compilerlab.ir import opcodes as op
@@ -12,7 +13,7 @@ from compilerlab.passes.arc import events
 from compilerlab.passes.arc.kinds import AUTORELEASES
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.survivors.obstacles import capitalized, culprit, return_obstacle, why_not_removed
-from compilerlab.survivors.ownership import Ownership, counting_call, family, origins
+from compilerlab.survivors.ownership import Ownership, counting_call, family, origins, overwriter
 from compilerlab.survivors.phrases import Phrases, is_block
 from compilerlab.survivors.report import Kind, Reason
 from compilerlab.survivors.source_text import text_of
@@ -28,6 +29,7 @@ _HELPERS = {
     r"__(copy|move)_(constructor|assignment)_[0-9]": "A struct that holds objects is copied or moved.",
     r"__destructor_[0-9]": "When a struct that holds objects dies, it must let go of them.",
 }
+_DESTRUCTOR = re.compile(r"_ZN.*D[012]Ev|\?\?1.*")
 _ALWAYS = {
     "pool_push": "It opens the `@autoreleasepool`.",
     "pool_pop": "It closes the `@autoreleasepool`, and releases all that is in it.",
@@ -44,7 +46,8 @@ _ALWAYS = {
     "retain_autorelease_rv": "The object is returned, so it must stay alive until the caller has taken it.",
     "bridge": "It is a cast between ownership rules.",
 }
-_NEVER_RELEASED = "Nothing here releases it under this name, so it is handed on, as `__bridge_retained` does."
+_NEVER_RELEASED = "No release of it follows, so other code takes it over, as with `__bridge_retained` or `ns_consumed`."
+_NEVER_RETURNS = "No path from here returns, so there is no release to remove it with."
 _NO_VERDICT = "Our optimizer and this Clang's differ on this function, so we cannot say why the pair stays."
 
 
@@ -91,7 +94,7 @@ class Reasons:
         if call.opcode in (op.POOL_PUSH, op.POOL_POP):
             return ""
         root = operand_root(call)
-        if is_a(root, op.LOAD) and _overwriter(root) and not self.ownership.takers[call]:
+        if call.opcode is op.RELEASE and is_a(root, op.LOAD) and overwriter(root) and not self.ownership.takers[call]:
             return f"the old value of {self.say.slot(root.operands[0], root) or 'a variable'}"
         return self.say.value(root)
 
@@ -113,6 +116,8 @@ class Reasons:
         releases = self.partners(retain)
         if not self._is_paired(retain) and (handover := self._handover(retain)):
             return Reason(Kind.NEEDED, handover)
+        if not releases and not _may_return(retain):
+            return Reason(Kind.NOT_REMOVED, _NEVER_RETURNS)
         if not releases:
             return Reason(Kind.NEEDED, _NEVER_RELEASED)
         text, event = f"{self._occasion(retain)} {self._until(retain, releases)}.", self._event(retain)
@@ -156,7 +161,7 @@ class Reasons:
             return Reason(Kind.NEEDED, handover, return_obstacle(kept[0], self.say) if kept else "")
         releases = self.partners(call)
         until = f" {self._until(call, releases)}" if releases else ""
-        return Reason(Kind.CALL_RESULT, f"ARC holds the result{until}, and LLVM never removes that.")
+        return Reason(Kind.CALL_RESULT, f"ARC holds the result{until}. LLVM does not try to remove such a pair.")
 
     def _handover(self, taker: Instruction) -> str:
         """Who gets the reference, if on some path it is not released."""
@@ -172,7 +177,7 @@ class Reasons:
     def _heir(self, heir: Instruction) -> str:
         line = self.say.lines([heir])
         if heir.opcode in (op.RET, op.RETAIN) or (heir.opcode in AUTORELEASES and self._is_returned(heir)):
-            return f"It is returned, on {line}, so it must outlive this function."
+            return "It is returned, so it must outlive this function."
         if heir.opcode in AUTORELEASES:
             return f"It must outlive this function, so it goes to the autorelease pool on {line}."
         if heir.opcode is not op.STORE:
@@ -213,10 +218,12 @@ class Reasons:
         root = found[0] if found else None
         if is_a(root, op.LOAD):
             slot = underlying_object(root.operands[0])
-            if store := _overwriter(root):
+            if store := overwriter(root):
                 return f"The assignment on {self.say.lines([store])} replaces it, so the variable lets go of it."
             if is_block(slot):
                 return "The block on the stack ends here, and lets go of what it captured."
+            if _DESTRUCTOR.fullmatch(self.say.function.name) and slot is self.say.function.parameters[0]:
+                return "When a C++ object dies, it must let go of what its members hold."
             if is_a(slot, op.ALLOC_STACK):
                 return "The variable ends here, and lets go of its object."
         if is_a(root, *op.CALLS) and not counting_call(root):
@@ -224,10 +231,15 @@ class Reasons:
             return f"{capitalized(self.say.cite(root))} gives this code a reference of its own{rule}, which ends here."
         if root is not None and is_parameter(root) and root not in map(operand_root, self.say.entry_retains):
             return "The caller hands this function a reference of its own, which it must give up."
-        return "It gives up a reference that this function gained under another name, as from a variable in memory."
+        return "No retain here goes with it. It gives up a reference held elsewhere, as by a variable in memory."
 
     def _event(self, call: Instruction) -> Event | None:
         return self._events[call][0] if call in self._events else None
+
+
+def _may_return(call: Instruction) -> bool:
+    reached = postorder([call.block], lambda block: block.successors)
+    return any(is_a(block.terminator, op.RET) for block in reached)
 
 
 def _returned_parameters(say: Phrases) -> list[Instruction]:
@@ -240,13 +252,3 @@ def _returned_parameters(say: Phrases) -> list[Instruction]:
             if before.rstrip().endswith("return") and not place.inlined_at:
                 found.append(retain)
     return found
-
-
-def _overwriter(load: Instruction) -> Instruction | None:
-    """The store that follows a load of the same address, as in every assignment to a strong variable."""
-    following = load.next
-    while following and not is_a(following, op.RELEASE, *op.CALLS):
-        if following.opcode is op.STORE and following.operands[1] is load.operands[0]:
-            return following
-        following = following.next
-    return None

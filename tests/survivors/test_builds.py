@@ -89,7 +89,7 @@ def test_a_pair_is_blamed_on_the_source():
     [
         ("-[Shop keep:]", 45, "needed", "stored in `_owner` on line 45"),
         ("-[Shop keep:]", 44, "not removed", "this parameter until line 47"),
-        ("-[Shop either:]", 49, "needed", "returned, on line 49"),
+        ("-[Shop either:]", 49, "needed", "It is returned"),
         ("-[Shop either:]", 48, "not removed", "this parameter until line 52"),
         ("-[Shop lazy]", 29, "needed", "returned"),
         ("-[Shop swap:]", 39, "not removed", "becomes one of several objects"),
