@@ -16,10 +16,12 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail the tests that lack LLVM or a browser")
+    parser.addoption("--no-skips", action="store_true", help="fail the tests that lack LLVM, its corpus or a browser")
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("swift") and not shutil.which(os.environ.get("SWIFTC", "swiftc")):
+        pytest.skip("needs Swift, as `swiftc` or in SWIFTC")  # It takes 3 GB, so not even --no-skips asks for it.
     for marker, programs in PROGRAMS.items():
         missing = [program for program in programs if item.get_closest_marker(marker) and not shutil.which(program)]
         if missing:

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parent.parent
 LESSONS = ROOT / "notebooks"
 PLAYLIST = LESSONS / "playlist.ll"
 PROGRAMS = ROOT / "tests" / "programs"
+SWIFT = PROGRAMS / "swift"
 TOUR = PROGRAMS / "tour.mini"
 STRATEGIES = ("inline", "shared")
 
@@ -33,6 +34,12 @@ global @forever [inert]
 def function(body, header="(%x: ptr, %y: ptr, %c: i1)"):
     """A function in our IR, with some declarations to call."""
     return cl.parse(f"{DECLARATIONS}func @f{header} {{\n{dedent(body)}\n}}")["f"]
+
+
+def ownership_form(body):
+    """The text of a function that owns `%x` and is lent `%g`. Semicolons stand for the ends of lines."""
+    declared = "declare @take(owned ptr)\ndeclare @look(ptr)\ndeclare @make() -> ptr"
+    return f"{declared}\nfunc @f(%x: owned ptr, %g: ptr, %c: i1) [ossa] {{\n{body.replace('; ', chr(10))}\n}}"
 
 
 def lines(code):

@@ -160,6 +160,13 @@ def fewer(opcode: str) -> Callable[[Module, Module], int]:
     return lambda before, after: count(before) - count(after)
 
 
+def copies_of_one_value(n: int) -> Module:
+    steps = "".join(
+        f"%c{k} = copy_value %x\ncall @look(%c{k})\ndestroy_value %c{k}\nbr b{k}\nb{k}:\n" for k in range(n)
+    )
+    return cl.parse(f"declare @look(ptr)\nfunc @f(%x: owned ptr) [ossa] {{\n{steps}destroy_value %x\nret\n}}")
+
+
 def calls_skipped(before: Module, after: Module) -> int:
     """How much shorter the chain of calls from `@f` has become."""
 
@@ -206,6 +213,7 @@ WORKLOADS = [
     Workload("gvn", "repeated_loads", llvm(repeated_loads), 100, fewer("load")),
     Workload("licm", "invariant_loops", llvm(invariant_loops), 100, products_hoisted),
     Workload("closures", "closures", mini(closures), 50, fewer("partial_apply")),
+    Workload("copy-propagation", "copies_of_one_value", copies_of_one_value, 200, fewer("copy_value")),
     Workload("specialize", "generic_calls", mini(generic_calls), 50, fewer_generic_calls),
     Workload("inline", "call_chain", llvm(call_chain), 12, calls_skipped),
     Workload("arc-plus", "call_chain", llvm(call_chain), 100, fewer("retain")),

@@ -8,7 +8,8 @@ from compilerlab.tracing import Trace
 from tests.oracle import ir_programs, long_function, objc_builds, objc_programs, pointer_programs
 from tests.support import LESSONS, ROOT, assert_agrees_with_llvm
 
-LLVM_TESTS = sorted((ROOT.parent / "shared" / "corpus" / "llvm").glob("*.ll"))
+SHARED = ROOT.parent / "shared"
+LLVM_TESTS = sorted((SHARED / "corpus" / "llvm").glob("*.ll"))
 COUNTING = ("retain", "retain_rv", "retain_block", "release")
 
 
@@ -31,6 +32,13 @@ def check(text):
     assert_agrees_with_llvm(text, passes="")
     assert_agrees_with_llvm(text)
     assert_every_call_has_a_reason(text)
+
+
+def test_llvms_own_tests_are_found(pytestconfig):
+    """They are not ours to ship. Without this, a corpus that had moved would pass as an empty list of tests."""
+    if not LLVM_TESTS and not (SHARED.exists() and pytestconfig.getoption("--no-skips")):
+        pytest.skip("needs LLVM's tests of its ARC optimizer, in ../shared/corpus/llvm")
+    assert LLVM_TESTS, "../shared is there, but has no corpus/llvm/*.ll"
 
 
 @pytest.mark.llvm
