@@ -16,7 +16,7 @@ _RESTORED = "<p><i>Your earlier clicks have been made again. Undo takes them bac
 
 class BenchView(Panel):
     variable = "bench"
-    advice = "This workbench needs a running kernel. Run this cell in JupyterLab, and what you clicked will come back."
+    advice = "This needs a kernel. Run this cell in JupyterLab, after those above it, and your clicks will come back."
 
     def __init__(self, model: Workbench[Any], texts: dict[str, Callable[[], str]] | None = None) -> None:
         """`texts` are more forms of the work that can be shown below, by their labels."""
@@ -58,6 +58,8 @@ class BenchView(Panel):
                 self._saved.save()
 
     def news(self) -> Json:
+        undo, redo, _ = self.history_buttons
+        undo.is_enabled, redo.is_enabled = self.model.can_undo, self.model.can_redo
         text = self._texts.get(self.tab.value)
         self._output.is_hidden = self._copy.is_hidden = text is None
         try:

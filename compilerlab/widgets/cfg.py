@@ -59,7 +59,7 @@ class CfgWorkbench(BenchView):
         self.arguments = field("arguments: true, 3", self._run_it)
         self.ending = menu("Ends in", ["", *TERMINATORS], self._set_ending)
         self.overlay = menu("Overlay", ["none", *ANALYSES, LIVE_RANGE], lambda _: self.refresh())
-        self.editor = Control("text", _EDITOR, model.text, on_change=self._set_text, tip="Click outside to apply")
+        self.editor = Control("text", _EDITOR, model.text, on_change=self._set_text, tip="Shift+Enter applies it")
         self.tab.offer([_EDITOR, *self._texts])
         self.below.insert(1, [self.editor])
         self.above = [

@@ -42,7 +42,7 @@ class Drawing(NamedTuple):
 
 
 class Panel(ModelView):
-    advice = "This needs a running kernel. Run this cell in JupyterLab to use it."
+    advice = "This needs a kernel. Run this cell in JupyterLab, after those above it."
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
@@ -154,7 +154,8 @@ class Panel(ModelView):
 
     def still_html(self) -> str:
         pictures = "".join(diagram_html(pane.diagram, pane.diagram.marks(pane.marks)) for pane in self._drawing.panes)
-        return f"<div>{self._drawing.caption}</div>{pictures}<p><i>{self.advice}</i></p>"
+        caption = self._drawing.caption.replace("<button ", "<button disabled ")
+        return f"<p><i>{self.advice}</i></p><div>{caption}</div>{pictures}"
 
     def _controls(self) -> list[Control]:
         return [control for row in (*self.above, *self.below) for control in row]

@@ -61,6 +61,9 @@ class PipelineView(Panel):
             moves = {"ArrowLeft": self.model.index - 1, "ArrowRight": self.model.index + 1, "Home": 0, "End": -1}
             self.call("select", moves[command] % count)
 
+    def still_html(self) -> str:
+        return super().still_html() + self._drawing.side
+
     def draw(self) -> Drawing:
         model, links = self.model, []
         self.chosen.show(model.name)

@@ -17,6 +17,7 @@ from compilerlab.widgets.view import ModelView
 from compilerlab.workbench.playback import Playback
 
 _STEPS_IN_A_STILL = 60
+_STILL = '<div style="display:inline-block;vertical-align:top"><div><b>{}</b></div>{}</div>'
 _OTHER_FORMATS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".pdf", ".eps")
 
 
@@ -86,16 +87,17 @@ class Player(ModelView):
         """With no controls, one step tells little. So show both ends, and the first of the steps between."""
         scene, comparison, steps = self._recorder.scene, self._recorder.comparison, self.model.trace.steps
         if comparison:
-            diagrams = []
-            for is_after in (False, True):
+            diagrams = {}
+            for is_after, title in ((False, "Before"), (True, "After")):
                 with scene.at_end(is_after):
-                    diagrams.append(comparison.diagram(is_after, comparison.first_difference(is_after)))
+                    diagrams[title] = comparison.diagram(is_after, comparison.first_difference(is_after))
         else:
-            diagrams = [scene.diagram(shot.function, shot.focus) for shot in scene.shots()]
+            diagrams = {shot.title: scene.diagram(shot.function, shot.focus) for shot in scene.shots()}
+        pictures = [_STILL.format(title, diagram_html(diagram)) for title, diagram in diagrams.items()]
         listed = [f"<li>{prose(step.text)}</li>" for step in steps[1:_STEPS_IN_A_STILL]]
         summary = f"<summary>The steps ({len(listed)} of {len(steps) - 1})</summary>"
         advice = "<p><i>Run this cell in JupyterLab, or trust the notebook, to use the controls.</i></p>"
-        return f"{' '.join(map(diagram_html, diagrams))}<details>{summary}<ol>{''.join(listed)}</ol></details>{advice}"
+        return f"{advice}{' '.join(pictures)}<details>{summary}<ol>{''.join(listed)}</ol></details>"
 
     def _place(self) -> Json:
         model, recorder = self.model, self._recorder

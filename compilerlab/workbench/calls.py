@@ -59,6 +59,14 @@ class Workbench(ABC, Generic[State]):
         """Making these on a new workbench brings it to where this one is."""
         return [call for call, _ in self._done]
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
     def undo(self) -> None:
         if self._done:
             self._undone.append(self._done.pop())

@@ -25,6 +25,7 @@ export class BenchView extends View {
     part(this.root, ".cl-above").append(...frame.above.map((row) => this.#makeRow(row)));
     part(this.root, ".cl-below").append(...frame.below.map((row) => this.#makeRow(row)), this.#opened);
     this.receive({ frame });
+    addEventListener("beforeunload", () => Object.keys(this.#edits).length && this.#send({})); // Text half typed.
   }
 
   /** @override */

@@ -48,9 +48,17 @@ export class ControlView {
       else choose(kind === "check" ? input.checked : input.value);
     });
     input.addEventListener("keydown", (event) => {
-      if (kind !== "field" || event.key !== "Enter" || event.shiftKey) return;
-      input.select(); // So that what is typed next replaces it, even before the kernel has emptied the field.
-      bench.send(true);
+      const hasControl = event.ctrlKey || event.metaKey;
+      if (kind === "field" && event.key === "Enter" && !event.shiftKey && !hasControl) {
+        input.select(); // So that what is typed next replaces it, even before the kernel has emptied the field.
+        bench.send(true);
+      } else if (kind === "text" && event.key === "Enter" && (event.shiftKey || hasControl)) {
+        event.preventDefault(); // The notebook would run the cell, and what has been typed would go with the output.
+        event.stopPropagation();
+        bench.send(false);
+      } else if (kind === "text" && event.key === "s" && hasControl) {
+        bench.send(false);
+      }
     });
     // Redrawing while the mouse is down would move what it is on, and the click would be lost.
     const apply = () => (input.closest(".cl-widget:active") ? setTimeout(apply, 50) : bench.send(false));

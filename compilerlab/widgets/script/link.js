@@ -18,11 +18,14 @@ export class Link {
       if (message.ticket === undefined) onMessage(message);
       else this.#waiting.get(message.ticket)?.({ ...message, buffers });
     });
-    model.widget_manager.kernel?.statusChanged.connect((_, status) => {
-      if (!ENDINGS.includes(status)) return;
+    const end = () => {
       onEnd();
       for (const resolve of this.#waiting.values()) resolve(null);
-    });
+    };
+    const { kernel } = model.widget_manager;
+    kernel?.statusChanged.connect((_, status) => ENDINGS.includes(status) && end());
+    kernel?.disposed.connect(end); // It was shut down or swapped for another, or its notebook was closed.
+    model.on("comm:close", end);
   }
 
   /** @param {object} message */

@@ -124,9 +124,13 @@ interface Model {
   get(name: string): string;
   send(content: object): void;
   on(event: "msg:custom", listener: (message: Message, buffers: DataView<ArrayBuffer>[]) => void): void;
+  on(event: "comm:close", listener: () => void): void;
   widget_manager: {
     get_model(id: string): Promise<{ comm_live: boolean }>;
-    kernel?: { statusChanged: { connect(listener: (kernel: unknown, status: string) => void): void } };
+    kernel?: {
+      statusChanged: { connect(listener: (kernel: unknown, status: string) => void): void };
+      disposed: { connect(listener: () => void): void };
+    };
   };
 }
 

@@ -17,6 +17,7 @@ const SKELETON = `
         <button data-zoom="out" title="Zoom out" aria-label="Zoom out">−</button>
         <button data-zoom="in" title="Zoom in" aria-label="Zoom in">+</button>
         <button data-zoom="fit" title="Show the whole diagram">Fit</button>
+        <button data-zoom="screen" title="Escape comes back">Full screen</button>
         <input type="search" placeholder="Find…" aria-label="Find an instruction" title="Enter finds the next">
         <output></output>
       </span>
@@ -40,6 +41,7 @@ export class View {
     this.root.className = "cl-widget mathjax_ignore tex2jax_ignore";
     this.root.innerHTML = SKELETON;
     this.stage = part(this.root, ".cl-stage");
+    part(this.stage, "[data-zoom=screen]").hidden = !document.fullscreenEnabled; // A frame may forbid it.
     this.stage.addEventListener("click", (event) => this.#onClick(event));
     this.root.addEventListener("keydown", (event) => this.#onKey(event));
     new ResizeObserver(() => requestAnimationFrame(() => this.#arrange())).observe(part(this.stage, ".cl-panes"));
@@ -142,8 +144,10 @@ export class View {
   /** @param {string} wish */
   #changeZoom(wish) {
     const factor = wish === "in" ? ZOOM_STEP : 1 / ZOOM_STEP;
-    if (wish !== "fit") this.#zoom = Math.min(4, Math.max(0.05, this.#panes[0].scale * factor));
-    else this.#zoom = this.#zoom === "fit" ? "width" : "fit";
+    if (wish === "screen" && document.fullscreenElement) document.exitFullscreen();
+    else if (wish === "screen") this.root.requestFullscreen();
+    else if (wish === "fit") this.#zoom = this.#zoom === "fit" ? "width" : "fit";
+    else this.#zoom = Math.min(4, Math.max(0.05, this.#panes[0].scale * factor));
     this.#arrange();
   }
 
@@ -173,7 +177,7 @@ export class View {
     const skipped = text === this.#search.text ? this.#search.count : 0;
     this.#search = { text, count: skipped + 1 };
     const matches = text ? await this.onFind(text, skipped) : 0;
-    const result = matches ? `${(skipped % matches) + 1} of ${matches}` : "not found";
+    const result = matches ? `${(skipped % matches) + 1} of ${matches}` : "no match";
     part(this.stage, "output").textContent = text ? result : "";
   }
 }
