@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from compilerlab.analysis.verifier import Problem
 from compilerlab.draw.diagram import escape
 from compilerlab.draw.graphs import graph_svg
 from compilerlab.draw.pages import prose, section, table_html
@@ -25,21 +26,26 @@ class Overlay(NamedTuple):
     side: str = ""
 
 
-def verifier_findings(model: CfgBench) -> tuple[list[Mark], str]:
-    marks, paragraphs = [], []
-    for number, problem in enumerate(model.problems(), 1):
+def problem_marks(problems: list[Problem]) -> list[Mark]:
+    marks = []
+    for number, problem in enumerate(problems, 1):
         marks.append(Mark("fault", problem.where, f"problem {number}"))
         marks += [Mark("fault", edge) for edge in pairwise(problem.path)]
-        paragraphs.append(f"<p><b>{number}.</b> {prose(problem.message)}.</p>")
+    return marks
+
+
+def verifier_findings(model: CfgBench) -> tuple[list[Mark], str]:
+    problems = model.problems()
+    paragraphs = [f"<p><b>{number}.</b> {prose(problem.message)}.</p>" for number, problem in enumerate(problems, 1)]
     body = "".join(paragraphs[:_MOST_PROBLEMS]) or "<p>✓ The function is well formed.</p>"
-    return marks, section("The verifier", body, "cl-verifier")
+    return problem_marks(problems), section("The verifier", body, "cl-verifier")
 
 
 def overlay(model: CfgBench, name: str, selected: Instruction | Block) -> Overlay:
     if name == "none":
         return Overlay("", [])
     if name == LIVE_RANGE:
-        values = [selected] if isinstance(selected, Instruction) else selected.arguments
+        values = [selected, *selected.results] if isinstance(selected, Instruction) else selected.arguments
         names = [f"%{value.name}" for value in values if value.name]
         if not names:
             return Overlay("Click an instruction that has a result, or a block that has an argument.", [])

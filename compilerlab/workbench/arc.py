@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from compilerlab.analysis.verifier import problems
+from compilerlab.analysis.verifier import Problem, problems
 from compilerlab.checker.reports import Outcome, compare
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.passes.pipeline import resolve
-from compilerlab.tracing import Narrator
+from compilerlab.passes.pipeline import resolve, trace_passes
+from compilerlab.tracing import Narrator, Trace
 from compilerlab.workbench.calls import Workbench, parsing_code, undoable
 
 RIVALS = ("arc", "arc-plus")
@@ -41,17 +41,26 @@ def call_to_play(function: Function, block: str, index: int) -> Instruction:
     return call
 
 
-def _outcome(before: Function, after: Function) -> Outcome:
-    if "ossa" in after.attrs and (faults := problems(after)):
-        return Outcome("counterexample", f"it breaks the rules of ownership: {faults[0].message}")
-    if "ossa" in after.attrs and "needs" in after.attrs:
-        return Outcome("ok", "the rules of ownership hold. The code cannot be run here, so a deinit may have moved")
-    return compare(before, after)
-
-
 class Judged(NamedTuple):
     function: Function
     outcome: Outcome
+    faults: list[Problem]  # Of ownership.
+
+
+def _judge(before: Function, after: Function) -> Judged:
+    faults = problems(after) if "ossa" in after.attrs else []
+    if faults:
+        outcome = Outcome("counterexample", f"it breaks the rules of ownership: {faults[0].message}")
+    elif "needs" not in after.attrs:
+        outcome = compare(before, after)
+    elif "ossa" in after.attrs:
+        outcome = Outcome(
+            "ok", "the rules of ownership hold. It cannot be run here, so when a deinit runs is not checked"
+        )
+    else:
+        cause = f"to run it would need {after.attrs['needs']}, and it is not in ownership form"
+        outcome = Outcome("undecided", f"no move can be judged: {cause}. Swift's raw SIL is, so play on that")
+    return Judged(after, outcome, faults)
 
 
 class ArcBench(Workbench[Judged]):
@@ -72,7 +81,7 @@ class ArcBench(Workbench[Judged]):
         self.rivals: dict[str, tuple[int, Outcome]] = {}
         for name in ("copy-propagation",) if "ossa" in function.attrs else RIVALS:
             resolve(name)[0].run(rival := _copy(function), Narrator())
-            self.rivals[name] = cost(rival), _outcome(self.original, rival)
+            self.rivals[name] = cost(rival), _judge(self.original, rival).outcome
         self.best = cost(function)  # The lowest cost that the checker has passed.
         super().__init__(self._judged(_copy(function)))
 
@@ -90,6 +99,14 @@ class ArcBench(Workbench[Judged]):
 
     def result(self) -> Function:
         return _copy(self.function)
+
+    def trace_of_fault(self) -> Trace:
+        """The ownership verifier's steps, or those of the checker's counterexample."""
+        if self.state.faults:
+            return trace_passes(self.function, resolve("ownership"))
+        if not self.outcome.counterexample:
+            raise Error("the checker has no counterexample to show")
+        return self.outcome.counterexample.trace
 
     @undoable
     def delete(self, block: str, index: int) -> None:
@@ -114,10 +131,10 @@ class ArcBench(Workbench[Judged]):
         self.state = self._judged(function)
 
     def _judged(self, function: Function) -> Judged:
-        outcome = _outcome(self.original, function)
-        if outcome.verdict == "ok":
+        judged = _judge(self.original, function)
+        if judged.outcome.verdict == "ok":
             self.best = min(self.best, cost(function))
-        return Judged(function, outcome)
+        return judged
 
     def _opening(self) -> str:
         return f"cl.arc_workbench({parsing_code(self.original)})"

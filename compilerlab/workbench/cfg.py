@@ -25,7 +25,7 @@ from compilerlab.ir.values import Argument, Literal, Value, literal
 from compilerlab.runtime import Run
 from compilerlab.tracing import Step, Trace
 from compilerlab.workbench.calls import Workbench, parsing_code, undoable
-from compilerlab.workbench.listing import Listing, context_of
+from compilerlab.workbench.listing import Listing, context_of, inherit_origins
 from compilerlab.workbench.recipe import builder_code
 
 EMPTY = "func @f(%c: i1, %n: i64) {\nentry:\n}\n"
@@ -55,7 +55,7 @@ class CfgBench(Workbench[Draft]):
         self._context = context_of(function) if function else ""
         self._argument = parsing_code(function) if function else ""
         text = f"{function}\n" if function else EMPTY
-        super().__init__(Draft(text, Listing(text, self._context).function))
+        super().__init__(Draft(text, self._listing(text, function).function))
 
     @property
     def text(self) -> str:
@@ -71,7 +71,7 @@ class CfgBench(Workbench[Draft]):
 
     def result(self) -> Function:
         """A copy of the function, to run, optimize or save."""
-        return Listing(self.text, self._context).function
+        return self._listing(self.text, self.function).function
 
     def problems(self) -> list[Problem]:
         return problems(self.function)
@@ -79,6 +79,8 @@ class CfgBench(Workbench[Draft]):
     def run(self, *arguments: object) -> Run:
         """Run the function, once it is well formed."""
         function = self.result()
+        if needs := function.attrs.get("needs"):
+            raise Error(f"it cannot be run here, since that needs {needs}")
         if found := problems(function):
             raise Error(f"it cannot run yet: {found[0].message}")
         return Run(function, arguments, max_steps=_MOST_STEPS)
@@ -109,7 +111,7 @@ class CfgBench(Workbench[Draft]):
         if text == self.text:
             return
         try:
-            self.state = Draft(text, Listing(text, self._context).function)
+            self.state = Draft(text, self._listing(text, self.function).function)
         except Error as error:
             self.state = Draft(text, self.function, error)
 
@@ -118,11 +120,17 @@ class CfgBench(Workbench[Draft]):
         """Edit a copy, and take its text if that parses. An edit that fails changes nothing."""
         if self.error:
             raise Error("the text does not parse; mend it or undo it first, so that none of it is lost")
-        listing, typed = Listing(self.text, self._context), dict[Instruction | Block, str]()
+        listing, typed = self._listing(self.text, self.function), dict[Instruction | Block, str]()
         yield listing.function, typed
         text = listing.reprinted(typed)
         if text != self.text:
-            self.state = Draft(text, Listing(text, self._context).function)
+            self.state = Draft(text, self._listing(text, listing.function).function)
+
+    def _listing(self, text: str, earlier: Function | None) -> Listing:
+        listing = Listing(text, self._context)
+        if earlier:
+            inherit_origins(listing.function, earlier)
+        return listing
 
     def _opening(self) -> str:
         return f"cl.cfg_workbench({self._argument})"
@@ -152,7 +160,7 @@ class CfgBench(Workbench[Draft]):
             for branch in list(doomed.branches):
                 _keep_edges(branch, [n for n, edge in enumerate(branch.successors) if edge.block is not doomed])
             for value in (*doomed.arguments, *doomed.instructions):
-                value.replace_uses(literal("undef", value.type))
+                _forget(value)
             doomed.erase()
 
     @undoable
@@ -240,7 +248,7 @@ class CfgBench(Workbench[Draft]):
         """Any use of its result becomes `undef`."""
         with self._editing() as (function, _):
             doomed = function[block].at(index)
-            doomed.replace_uses(literal("undef", doomed.type))
+            _forget(doomed)
             doomed.erase()
 
 
@@ -251,6 +259,13 @@ def parse_arguments(text: str) -> list[object]:
         return [words[word] if word in words else int(word) for word in text.lower().replace(",", " ").split()]
     except ValueError:
         raise Error("write the arguments as whole numbers, `true`, `false` or `null`, with commas between") from None
+
+
+def _forget(doomed: Value) -> None:
+    """Every use of it, or of one of its several results, becomes `undef`."""
+    results = doomed.results if isinstance(doomed, Instruction) else ()
+    for value in (doomed, *results):
+        value.replace_uses(literal("undef", value.type))
 
 
 def _fresh(function: Function, name: str) -> str:
@@ -293,7 +308,7 @@ def _terminate(block: Block, kind: str, edges: list[Edge]) -> None:
         cases = [case.value for case in operands[1:] if isinstance(case, Literal) and isinstance(case.value, int)]
         operands.append(literal(max(cases, default=-1) + 1, operands[0].type))
     if old:
-        old.replace_uses(literal("undef", old.type))
+        _forget(old)
         old.erase()
     Builder(block).emit(kind, *operands, to=edges).location = old.location if old else None
 

@@ -107,7 +107,7 @@ class CloneBench(Workbench[Setup]):
 
     @undoable
     def duplicate(self) -> None:
-        row = self._choose("instruction to duplicate", lambda i: not i.is_terminator)
+        row = self._choose("instruction to duplicate", lambda i: not i.is_terminator and i.opcode is not op.DEBUG)
         self._clone(self.state._replace(picked=(row,), target=row.next))
 
     @undoable
@@ -259,7 +259,7 @@ def _names_in(module: Module) -> set[str]:
         for block in function.blocks:
             things += [block, *block.arguments, *(argument.type for argument in block.arguments)]
         for instruction in function.instructions():
-            things += [instruction, instruction.type, *instruction.types, *instruction.operands]
+            things += [instruction, *instruction.results, instruction.type, *instruction.types, *instruction.operands]
             things += [value for edge in instruction.successors for value in edge.arguments]
     return {spelling(thing) for thing in things}
 

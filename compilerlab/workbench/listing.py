@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from compilerlab.errors import Error, Source
 from compilerlab.ir.functions import Block, Function, Module
@@ -55,6 +56,18 @@ class Listing:
                     if block in typed:
                         yield None, f"  {typed[block]}"
                 yield None, "}"
+
+
+def inherit_origins(new: Function, old: Function) -> None:
+    """Our text leaves out the lines of Swift, so each instruction that still reads the same takes its old one."""
+    before, after = list(old.instructions()), list(new.instructions())
+    if not any(instruction.location and instruction.location.origin for instruction in before):
+        return
+    texts = [[FULL.instruction(instruction) for instruction in version] for version in (before, after)]
+    for start, new_start, count in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_matching_blocks():
+        for was, now in zip(before[start : start + count], after[new_start:], strict=False):
+            if was.location and now.location:
+                now.location = now.location._replace(origin=was.location.origin)
 
 
 def context_of(function: Function) -> str:
