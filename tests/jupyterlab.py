@@ -16,7 +16,14 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "screenshots"
-KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+KERNEL = f"{SESSION}?.session?.kernel"
+CLOSE_NOTEBOOKS = """async () => {
+  for (const notebook of [...window.jupyterapp.shell.widgets("main")].filter((tab) => tab.sessionContext)) {
+    await notebook.sessionContext.shutdown();
+    notebook.dispose();
+  }
+}"""
 SETTINGS = {
     # Lab otherwise takes cells that are out of view off the page, where a test cannot find them.
     "notebook-extension/tracker": '{"windowingMode": "none"}',
@@ -38,8 +45,12 @@ class Lab:
 
     def open(self, name=None, run=True):
         """Open a notebook, or else the page that a learner is sent to, and run all of its cells."""
-        path = f"/lab/workspaces/{uuid.uuid4().hex}/tree/{name}" if name else "/"
-        self.page.goto(f"{self.url}{path}?token={self.token}")
+        if name and self.page.evaluate("'jupyterapp' in window"):  # Loading the page costs more than most tests do.
+            self.page.evaluate(CLOSE_NOTEBOOKS)
+            self.command("docmanager:open", path=name)
+        else:
+            path = f"/lab/workspaces/{uuid.uuid4().hex}/tree/{name}" if name else "/"
+            self.page.goto(f"{self.url}{path}?token={self.token}")
         self.page.wait_for_function(f"{KERNEL}?.status == 'idle'")
         if run:
             self.command("notebook:run-all-cells")
@@ -73,7 +84,8 @@ class Lab:
     def come_back(self, name):
         """Save, end the kernel, and open the notebook in a new page with a new kernel."""
         self.command("docmanager:save")
-        self.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.evaluate(f"() => {SESSION}.shutdown()")
+        self.page.goto("about:blank")
         self.open(name, run=False)
 
     def screenshot(self, widget, name):
@@ -92,6 +104,7 @@ def serving(home, program=(sys.executable, "-m", "compilerlab")):
         path.parent.mkdir(parents=True)
         path.write_text(text)
     environment = os.environ | {f"JUPYTER_{kind}_DIR": str(home / kind.lower()) for kind in ("CONFIG", "RUNTIME")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each kernel would compile all its libraries again.
     flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser", *OFFLINE]
     command = [*program, "lab", home / "my course", "--", *flags]
     with (home / "log").open("w") as log:

@@ -9,7 +9,14 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture
-def lab(server):
+@pytest.fixture(scope="module")
+def lab_of_this_file(server):
     with browsing(server) as lab:
         yield lab
+
+
+@pytest.fixture
+def lab(lab_of_this_file):
+    yield lab_of_this_file
+    errors, lab_of_this_file.errors = lab_of_this_file.errors, []
+    assert errors == []

@@ -1,10 +1,7 @@
-import re
 from contextlib import suppress
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 import compilerlab as cl
 from compilerlab.analysis import problems
@@ -75,24 +72,3 @@ def test_any_actions_leave_valid_code_and_can_be_undone(actions):
     for _ in actions:
         bench.model.undo()
     assert (str(bench.function), bench.outcome.verdict) == (str(start), "ok")
-
-
-@pytest.mark.browser
-def test_the_arc_workbench(lab):
-    lab.run(f"cl.arc_workbench(cl.parse({str(function(BODY).module)!r}))")
-    bench = lab.widget(0)
-    caption = bench.locator(".cl-caption").first
-    bench.locator(".cl-row", has_text="release %x").click()
-    expect(caption).to_contain_text("1 more in its count")
-    bench.locator(".cl-row", has_text="retain %x").click()
-    expect(caption).to_contain_text("after it died")
-    bench.get_by_role("button", name="Step through the fault").click()
-    player = lab.widget(1)
-    player.locator(".cl-stage").press("End")
-    expect(player.locator(".cl-caption")).to_contain_text("Use after free")
-    expect(player.locator(".cl-scroller .cl-fault")).to_have_count(1)
-    expect(player.locator(".cl-side")).to_contain_text(re.compile(r"%x\s*dead"))
-    lab.screenshot(player, "counterexample")
-    bench.get_by_role("button", name="Undo").click()
-    expect(caption).to_contain_text("1 more in its count")
-    lab.screenshot(bench, "arc")

@@ -1,7 +1,6 @@
 import signal
 
 import pytest
-from playwright.sync_api import expect
 
 import compilerlab as cl
 from compilerlab.analysis import problems
@@ -48,18 +47,3 @@ def test_one_interrupt_stops_a_learners_endless_loop(monkeypatch):
     Endless.is_stuck = False
     bench.duplicate()
     assert str(bench.result()).count("@use") == 2
-
-
-@pytest.mark.browser
-def test_the_player_works_after_its_cell_is_interrupted(lab):
-    loop = "print('Looping')\nfor _ in range(600):\n    player.go_to(-1)\n    player.go_to(0)\n    time.sleep(0.1)"
-    lab.open(lab.write('import time\n(player := cl.step(cl.load("playlist.ll")["fresh_or"]))', loop), run=False)
-    lab.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")  # Without waiting.
-    player = lab.widget(0)
-    lab.page.locator(".jp-OutputArea-output", has_text="Looping").wait_for()
-    lab.command("notebook:interrupt-kernel")
-    lab.page.locator(".jp-OutputArea-output", has_text="KeyboardInterrupt").wait_for()
-    player.locator(".cl-stage").press("End")
-    expect(player.locator(".cl-caption")).to_contain_text("Done.")
-    player.get_by_label("Phase").select_option("Top-down")
-    expect(player.locator(".cl-caption")).to_contain_text("The second walk")

@@ -3,7 +3,6 @@ import random
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect
 
 import compilerlab as cl
 from compilerlab.draw.recording import FOR_A_CELL, Budget, Recorder
@@ -107,66 +106,6 @@ def test_a_step_can_be_saved_for_a_slide(tmp_path):
     assert player.step.text.replace("`", "") in words
     assert "must end in .svg" in error_of(player.save_svg, tmp_path / "step.PNG")
     assert not (tmp_path / "step.PNG").exists()
-
-
-@pytest.mark.browser
-def test_the_first_lesson_in_jupyterlab(lab):
-    lab.open("01-why-is-this-retain-still-here.ipynb")
-    player = lab.widget(0)
-    caption = player.locator(".cl-caption")
-    expect(player.locator(".cl-answer")).to_contain_text("retain %frame")  # A later cell has asked.
-    player.get_by_role("button", name="Next").click()
-    expect(caption).to_contain_text("Step 1 of")
-    lab.page.keyboard.press("ArrowRight")
-    expect(caption).to_contain_text("Step 2 of")
-    player.get_by_role("button", name="Back").click()
-    expect(caption).to_contain_text("Step 1 of")
-
-    player.get_by_label("Phase").select_option("Top-down")
-    expect(caption).to_contain_text("The second walk")
-    for _ in range(3):
-        player.get_by_role("button", name="Next").click()
-    expect(caption).to_contain_text("may release %photo")
-    expect(player.locator(".cl-table")).to_contain_text("at risk")
-    expect(player.locator(".cl-side .cl-current path")).to_have_count(1)
-    expect(player.locator(".cl-scroller .cl-point .cl-tag")).to_contain_text("retain %photo")
-    lab.screenshot(player, "player")
-
-    player.locator(".cl-stage").press("End")
-    expect(caption).to_contain_text("Done.")
-    player.locator(".cl-removed", has_text="retain %frame").click()
-    expect(player.locator(".cl-answer")).to_contain_text("Nothing between the retain and the release")
-    expect(player.locator(".cl-footer")).to_contain_text("player.why('retain %frame', 'entry')")
-    lab.screenshot(player, "player-why")
-    player.get_by_role("button", name="Before and after").click()
-    expect(player.locator(".cl-scroller svg")).to_have_count(2)
-    lab.screenshot(player, "player-before-and-after")
-    player.locator(".cl-row", has_text="retain %frame").click()
-
-    for part in (player.locator(".cl-above"), caption, player.locator(".cl-answer")):
-        expect(part).to_be_in_viewport(ratio=1)
-    lab.page.keyboard.press("Control+s")
-    lab.page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
-    assert 100_000 < (lab.folder / "01-why-is-this-retain-still-here.ipynb").stat().st_size < 3_000_000
-
-    real = lab.widget(1)
-    real.locator(".cl-row", has_text="%0 = retain %fallback").click()
-    expect(real.locator(".cl-answer")).to_contain_text("entry → lpad")
-    picture = real.locator(".cl-scroller svg")
-    real.get_by_role("button", name="Fit").click()
-    assert picture.bounding_box()["height"] <= 500
-    fitted = picture.bounding_box()["width"]
-    real.get_by_role("button", name="Zoom in").click()
-    assert picture.bounding_box()["width"] > fitted
-
-    lab.command("apputils:change-theme", theme="JupyterLab Dark")
-    expect(real.locator(".cl-box").first).to_have_css("fill", "rgb(28, 31, 36)")
-    lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
-    lab.screenshot(real, "player-dark")
-    lab.screenshot(lab.page.locator(".jp-RenderedHTML img").first, "function-dark")
-    lab.command("apputils:change-theme", theme="JupyterLab Light")
-    lab.screenshot(lab.page.get_by_role("img", name="A chart"), "chart")
-    expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 
 LADDER = (

@@ -1,0 +1,142 @@
+"""The player in a notebook: live, interrupted, reopened with another kernel, and not trusted."""
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import TOUR
+
+pytestmark = pytest.mark.browser
+
+LONG = "func main() { var i = 0; while i < 2500 { i = i + 1 } }"
+
+
+def test_the_first_lesson_in_jupyterlab(lab):
+    lab.open("01-why-is-this-retain-still-here.ipynb")
+    player = lab.widget(0)
+    caption = player.locator(".cl-caption")
+    expect(player.locator(".cl-answer")).to_contain_text("retain %frame")  # A later cell has asked.
+    player.get_by_role("button", name="Next").click()
+    expect(caption).to_contain_text("Step 1 of")
+    lab.page.keyboard.press("ArrowRight")
+    expect(caption).to_contain_text("Step 2 of")
+    player.get_by_role("button", name="Back").click()
+    expect(caption).to_contain_text("Step 1 of")
+
+    player.get_by_label("Phase").select_option("Top-down")
+    expect(caption).to_contain_text("The second walk")
+    for _ in range(3):
+        player.get_by_role("button", name="Next").click()
+    expect(caption).to_contain_text("may release %photo")
+    expect(player.locator(".cl-table")).to_contain_text("at risk")
+    expect(player.locator(".cl-side .cl-current path")).to_have_count(1)
+    expect(player.locator(".cl-scroller .cl-point .cl-tag")).to_contain_text("retain %photo")
+    lab.screenshot(player, "player")
+
+    player.locator(".cl-stage").press("End")
+    expect(caption).to_contain_text("Done.")
+    player.locator(".cl-removed", has_text="retain %frame").click()
+    expect(player.locator(".cl-answer")).to_contain_text("Nothing between the retain and the release")
+    expect(player.locator(".cl-footer")).to_contain_text("player.why('retain %frame', 'entry')")
+    lab.screenshot(player, "player-why")
+    player.get_by_role("button", name="Before and after").click()
+    expect(player.locator(".cl-scroller svg")).to_have_count(2)
+    lab.screenshot(player, "player-before-and-after")
+    player.locator(".cl-row", has_text="retain %frame").click()
+
+    for part in (player.locator(".cl-above"), caption, player.locator(".cl-answer")):
+        expect(part).to_be_in_viewport(ratio=1)
+    lab.page.keyboard.press("Control+s")
+    lab.page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
+    assert 100_000 < (lab.folder / "01-why-is-this-retain-still-here.ipynb").stat().st_size < 3_000_000
+
+    real = lab.widget(1)
+    real.locator(".cl-row", has_text="%0 = retain %fallback").click()
+    expect(real.locator(".cl-answer")).to_contain_text("entry → lpad")
+    picture = real.locator(".cl-scroller svg")
+    real.get_by_role("button", name="Fit").click()
+    assert picture.bounding_box()["height"] <= 500
+    fitted = picture.bounding_box()["width"]
+    real.get_by_role("button", name="Zoom in").click()
+    assert picture.bounding_box()["width"] > fitted
+
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(real.locator(".cl-box").first).to_have_css("fill", "rgb(28, 31, 36)")
+    lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
+    lab.screenshot(real, "player-dark")
+    lab.screenshot(lab.page.locator(".jp-RenderedHTML img").first, "function-dark")
+    lab.command("apputils:change-theme", theme="JupyterLab Light")
+    lab.screenshot(lab.page.get_by_role("img", name="A chart"), "chart")
+    expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+
+def test_a_lowering_and_a_run_in_the_player(lab):
+    lowering = "p = cl.step(cl.trace_lowering(m['half'], 'shared')); p.go_to(7); p"
+    lab.run(
+        f"m = cl.load({str(TOUR)!r})", lowering, "p = cl.step(cl.run(m)); p.go_to(28); p", "cl.chart_counts(cl.run(m))"
+    )
+    lowering, run = lab.widget(0), lab.widget(1)
+    run.get_by_role("button", name="Next").click()
+    expect(run.locator(".cl-caption")).to_contain_text("Step 29")
+    expect(run.locator(".cl-side svg")).to_contain_text("parent: weak Node#1")
+    expect(lowering.locator("mark")).to_contain_text("n")
+    for picture, name in (
+        (run, "run"),
+        (lowering, "lowering"),
+        (lab.page.get_by_role("img", name="A chart"), "counts"),
+    ):
+        lab.screenshot(picture, name)
+
+
+def test_the_player_works_after_its_cell_is_interrupted(lab):
+    loop = "print('Looping')\nfor _ in range(600):\n    player.go_to(-1)\n    player.go_to(0)\n    time.sleep(0.1)"
+    lab.open(lab.write('import time\n(player := cl.step(cl.load("playlist.ll")["fresh_or"]))', loop), run=False)
+    lab.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")  # Without waiting.
+    player = lab.widget(0)
+    lab.page.locator(".jp-OutputArea-output", has_text="Looping").wait_for()
+    lab.command("notebook:interrupt-kernel")
+    lab.page.locator(".jp-OutputArea-output", has_text="KeyboardInterrupt").wait_for()
+    player.locator(".cl-stage").press("End")
+    expect(player.locator(".cl-caption")).to_contain_text("Done.")
+    player.get_by_label("Phase").select_option("Top-down")
+    expect(player.locator(".cl-caption")).to_contain_text("The second walk")
+
+
+def test_coming_back_the_next_day(lab):
+    cells = [
+        "cl.step(cl.load('playlist.ll')['fresh_or'])",
+        "cl.cfg_workbench()",
+        f"cl.step(cl.run(cl.compile({LONG!r})))",
+    ]
+    lab.open(name := lab.write(*cells))
+    long, bench, player = (lab.widget(index) for index in (2, 1, 0))
+    long.locator(".cl-stage").press("End")
+    expect(long.locator(".cl-caption")).to_contain_text("The run is over")
+    bench.get_by_placeholder("a name").fill("half.built")
+    lab.page.keyboard.press("Enter")
+    expect(bench.locator(".cl-title", has_text="half.built")).to_be_visible()
+
+    lab.restart()
+    expect(bench.get_by_role("button", name="Add block")).to_be_disabled()
+    lab.come_back(name)
+    player.get_by_role("button", name="Next").click()
+    expect(player.locator(".cl-caption")).to_contain_text("Step 1 of")
+    player.locator(".cl-row", has_text="%0 = retain %fallback").click()
+    expect(player.locator(".cl-answer")).to_contain_text("lpad")
+    expect(long.locator(".cl-notice")).to_contain_text("This saved copy holds steps 0 to")
+    expect(bench.locator(".cl-notice")).to_contain_text("Run this cell")
+    expect(bench.get_by_role("button", name="Add block")).to_be_disabled()
+
+    lab.command("notebook:run-all-cells")
+    expect(bench.locator(".cl-title", has_text="half.built")).to_be_visible()
+    bench.get_by_role("button", name="Undo").click()
+    expect(bench.locator(".cl-title", has_text="half.built")).to_have_count(0)
+
+    # Any change from outside breaks the signature by which a notebook is trusted.
+    notebook = nbformat.read(lab.folder / name, as_version=4)
+    notebook.cells[0].source += "  # Someone else's."
+    nbformat.write(notebook, lab.folder / f"untrusted-{name}")
+    lab.open(f"untrusted-{name}", run=False)
+    expect(lab.page.get_by_role("img", name="The control-flow graph of @fresh_or").first).to_be_visible()
+    expect(lab.page.locator(".cl-widget")).to_have_count(0)
+    expect(lab.page.locator(".jp-Notebook")).not_to_contain_text("customElements")
