@@ -57,7 +57,7 @@ def test_every_link_in_the_course_leads_somewhere(tmp_path):
         for path in tmp_path.glob("*.ipynb")
         for link in re.findall(r"\(([\w-]+\.ipynb)\)", path.read_text(encoding="utf-8"))
     }
-    assert links == {path.name for path in tmp_path.glob("*.ipynb")} - {"00-start-here.ipynb"}
+    assert links == {path.name for path in tmp_path.glob("*.ipynb")}
 
 
 def test_binder_has_the_lock_files_versions():

@@ -1,0 +1,50 @@
+import compilerlab as cl
+from tests.lessons.reading import bars, retained, story
+from tests.support import function
+
+
+def test_the_rule_agrees_with_the_checker(lesson):
+    lesson.says("The first, the fourth and the fifth")
+    assert [line.split()[0] for line in lesson["rule"].lines] == ["True", "False", "False", "True", "True"]
+    for line in lesson["rule"].lines:
+        is_needed, _, listed = line.partition(" ")
+        body = "\n".join(eval(listed))
+        outcome = cl.check(function(f"retain %x\n{body}\nrelease %x [imprecise]\nret"), function(f"{body}\nret"))
+        assert (outcome.verdict == "counterexample") == (is_needed == "True")
+
+
+def test_a_second_name(lesson):
+    lesson.says("`%c` must be true")
+    assert lesson["two-names"].lines == ["needed: False"]
+    assert "`%c` is true" in story(lesson["two-names"]) and "dies at `call @clobber()`" in story(lesson["two-names"])
+
+
+def test_the_rule_keeps_a_useless_inner_pair(lesson):
+    lesson.says("it keeps both pairs")
+    inner = "retain %x\ncall @clobber()\ncall @peek(%x)\nrelease %x [imprecise]"
+    assert lesson.is_needed(inner.splitlines()[1:-1], "%x")
+    assert (
+        cl.check(function(f"retain %x\n{inner}\nrelease %x [imprecise]\nret"), function(f"{inner}\nret")).verdict
+        == "ok"
+    )
+
+
+def test_the_small_function(lesson):
+    lesson.says("The pair of `%frame` goes")
+    assert retained(cl.optimize(lesson.small)) == ["%photo"] and repr(lesson["ask"].value).startswith("Removed")
+    lesson.says("now the pair of `%frame` stays")
+    release = "  release %frame [imprecise]\n"
+    moved = lesson.edit("small", (f"{release}  call @draw(%photo)\n", f"  call @draw(%frame)\n{release}"))
+    assert retained(cl.optimize(moved.value)) == ["%frame"]
+    precise = lesson.edit("small", ("%frame [imprecise]", "%frame"))
+    assert sorted(retained(cl.optimize(precise.value))) == ["%frame", "%photo"]
+
+
+def test_the_real_function(lesson):
+    lesson.says("The exception's pair goes")
+    player = lesson["real"].value
+    assert repr(player.why("retain %exn.adjusted")).startswith("Removed")
+    reason = repr(player.why("retain %fallback", "entry"))
+    assert reason.startswith("Kept") and "`entry` → `lpad`" in reason
+    lesson.says("two retains of nine")
+    assert [series["retain"] for series in bars(lesson["chart"].value).values()] == [9, 7]
