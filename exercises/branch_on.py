@@ -1,14 +1,15 @@
 """Branch on a condition
 
-A condition is an `i1` value, or `("not", a)`, `("and", a, b)` or `("or", a, b)`. Emit code, with the builder `b`, that
-goes to the block `yes` if it is true and to `no` if not. Use only `cond_br`. You will need `b.add_block(name)`,
-`b.move_to(block)` and `b.emit("cond_br", value, to=[first, second])`.
+A condition is an `i1` value, or a tuple: `("not", a)`, `("and", a, b)` or `("or", a, b)`, whose parts are conditions too. With the
+builder `b`, emit code that goes to the block `yes` if the condition is true, and to `no` if not.
+
+Emit nothing but `cond_br`. Test the values from left to right, and short-circuit: never test one that cannot affect its `and` or
+`or`. You will need `b.add_block(name)`, `b.move_to(block)` and `b.emit("cond_br", value, to=[first, second])`.
 """
 
 from itertools import product
 
-import compilerlab as cl
-from compilerlab.grading import attempt, expect, require
+from compilerlab.grading import as_function, attempt, expect, require
 from compilerlab.ir import Builder
 
 LESSON, MINUTES, POINTS = 5, 25, 3
@@ -26,23 +27,35 @@ def _with(condition, values):
     )
 
 
-def _truth(condition):
-    if not isinstance(condition, tuple):
-        return bool(condition)
-    parts = [_truth(part) for part in condition[1:]]
-    return {"not": not parts[0], "and": all(parts), "or": any(parts)}[condition[0]]
+def _evaluate(condition, truths, tested):
+    """As Python would, noting each name that is looked at."""
+    match condition:
+        case ("not", a):
+            return not _evaluate(a, truths, tested)
+        case ("and", a, b):
+            return _evaluate(a, truths, tested) and _evaluate(b, truths, tested)
+        case ("or", a, b):
+            return _evaluate(a, truths, tested) or _evaluate(b, truths, tested)
+    tested.append(condition)
+    return truths[condition]
 
 
 def judge(answer, condition):
-    b = Builder.function("f", p="i1", q="i1", r="i1", returns="i1")
+    b = Builder.function("f", p="i1", q="i1", r="i1")
     function, yes, no = b.block.function, b.add_block("yes"), b.add_block("no")
     attempt(answer, b, _with(condition, dict(zip("pqr", function.parameters, strict=True))), yes, no)
     require(all(i.opcode.name == "cond_br" for i in function.instructions()), "Emit nothing but `cond_br`.")
-    Builder(yes).emit("ret", True)
-    Builder(no).emit("ret", False)
-    for truths in product((0, 1), repeat=3):
-        right = _truth(_with(condition, dict(zip("pqr", truths, strict=True))))
-        expect(right, cl.run(function, truths, max_steps=100).result == 1, f"With p, q, r = {truths}, the way taken")
+    for end in (yes, no):
+        Builder(end).emit("ret")
+    as_function(function)
+    for values in product((False, True), repeat=3):
+        truths, needed, tested, block = dict(zip("pqr", values, strict=True)), [], [], function.entry
+        right = yes if _evaluate(condition, truths, needed) else no
+        while block.successors and len(tested) < 20:
+            tested.append(block.terminator.operands[0].name)
+            block = block.successors[0 if truths.get(tested[-1], tested[-1] == "true") else 1]
+        expect(right, block, f"With {truths}, the block reached")
+        expect(needed, tested, f"With {truths}, the list of values tested")
 
 
 # Private
@@ -58,7 +71,19 @@ def branch_on(b, condition, yes, no):
         b.move_to(right)
         branch_on(b, condition[2], yes, no)
 """
-WRONG = [SOLUTION.replace("[1], no, yes", "[1], yes, no"), SOLUTION.replace("b.move_to(right)", "pass")]
+_NO_SHORT_CIRCUIT = """
+        early, late = b.add_block("early"), right
+        is_and = condition[0] == "and"
+        branch_on(b, condition[1], *((late, early) if is_and else (early, late)))
+        b.move_to(early)
+        branch_on(b, condition[2], *((no, no) if is_and else (yes, yes)))
+"""
+WRONG = [
+    SOLUTION.replace("[1], no, yes", "[1], yes, no"),
+    SOLUTION.replace("b.move_to(right)", "pass"),
+    SOLUTION.replace("[1], *", "[-1], *").replace("condition[2]", "condition[1]"),
+    "\n".join(_NO_SHORT_CIRCUIT if "*((right" in line else line for line in SOLUTION.splitlines()),
+]
 
 
 def hidden(rng):

@@ -26,10 +26,6 @@ def question(rng):
     )
 
 
-def right_answer(program):
-    return [int(line) for line in cl.run(cl.compile(program)).output.split()]
-
-
 def judge(answer, program):
     right = right_answer(program)
     require(sorted(answer) == sorted(right), "Check which cleanups are reached, and how often.")
@@ -37,4 +33,8 @@ def judge(answer, program):
 
 
 # Private
+def right_answer(program):
+    return [int(line) for line in cl.run(cl.compile(program)).output.split()]
+
+
 WRONG = ["cleanup_order = [1, 2, 3, 4, 5]", "cleanup_order = [9, 8]"]

@@ -1,7 +1,7 @@
 """Bug hunt: destroyed twice
 
-`@f` made a closure over `%item` and called it `%n` times. Swift's combiner turned it into this, with one of its real bugs.
-Mend `@f`, and leave `@eat` alone.
+`@f` made a closure over `%item`, and called it `%n` times, which may be 0. Swift's combiner turned it into this, with one of its
+real bugs. Mend `@f`, so that it still calls `@eat` with the item `%n` times, and the item dies once. Leave `@eat` alone.
 """
 
 import compilerlab as cl
@@ -38,23 +38,48 @@ HINTS = [
     "Removing the last `destroy_addr` is right for only one value of `%n`.",
 ]
 VISIBLE = [1, 2]
-_MAIN = (
-    "\nfunc @main(%n: i64) {\n%s = alloc_stack<Item>\n%x = alloc_object<Item>\nstore %x, %s\ncall @f(%s, %n)\nret\n}"
-)
+# This `@eat` shows which item it was given.
+_REST = """
+func @eat(%item: in *Item) {
+  %object = load %item
+  %id: *i64 = field.id %object
+  %number = load %id
+  print %number
+  destroy_addr %item
+  ret
+}
+func @main(%n: i64, %number: i64) {
+  %slot = alloc_stack<Item>
+  %object = alloc_object<Item>
+  %id: *i64 = field.id %object
+  store %number, %id
+  store %object, %slot
+  call @f(%slot, %n)
+  ret
+}"""
 
 
-def judge(answer, calls):
+def judge(answer, n):
     function = as_function(answer)
     expect(str(cl.parse(STARTER.split('"""')[1])["eat"]), str(function.module["eat"]), "`@eat`")
-    run = cl.run(cl.parse(str(function.module) + _MAIN), [calls], max_steps=1000)
-    require(not run.faults, f"The run has a fault: {run.faults and run.faults[0].message}.")
-    expect(["1"] * calls, run.output.split(), "What it prints")
+    program = cl.parse(str(function) + _REST)
+    for calls in (n, 0):
+        run = cl.run(program, [calls, 100 + n], max_steps=1000)
+        require(not run.faults, f"With `%n` = {calls}, the run has a fault: {run.faults and run.faults[0].message}.")
+        require(
+            run.output.split() == [str(100 + n)] * calls, f"With `%n` = {calls}, `@eat` must get the item that often."
+        )
 
 
 # Private
 _FRESH = "%copy = alloc_stack<Item>\n  copy_addr %capture, %copy [init]\n  call @eat(%copy)\n  dealloc_stack %copy"
 SOLUTION = STARTER.replace("call @eat(%capture)", _FRESH)
-WRONG = [STARTER.replace("  destroy_addr %capture\n", ""), SOLUTION.replace("%copy [init]", "%copy [take, init]")]
+WRONG = [
+    STARTER.replace("  destroy_addr %capture\n", ""),
+    SOLUTION.replace("%copy [init]", "%copy [take, init]"),
+    STARTER.replace("call @eat(%capture)", "print 1"),
+    SOLUTION.replace("copy_addr %capture, %copy [init]", "%other = alloc_object<Item>\n  store %other, %copy"),
+]
 
 
 def hidden(rng):

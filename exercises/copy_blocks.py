@@ -1,10 +1,17 @@
 """A remapping cloner
 
-Copy every block of `original` into the empty function `copy`, without the library's `Cloner`. The functions have block
-arguments, loops, and uses that come before their definitions in the text. You will need `copy.add_block(name)`,
-`block.add_argument(Argument(type, name))`, `Instruction(opcode, type=..., name=..., attrs=...)`, which you can give its
-`operands` and `successors` later, `Edge(block, values)` and `block.insert(instruction)`.
+Copy every block of `original`, in order, into the empty function `copy`, without the library's `Cloner`. The functions have block
+arguments, loops, and uses that come before their definitions in the text. A function's parameters are the arguments of its first
+block. You will need:
+
+- `copy.add_block(name)` and `block.add_argument(Argument(type, name))`, which return what they add;
+- `Instruction(opcode, type=..., name=..., attrs=...)`, which has no operands yet;
+- `instruction.update(operands=[...], successors=[Edge(block, values), ...])`, where `values` is a tuple;
+- `block.insert(instruction)`, which puts it at the end.
 """
+
+import re
+from itertools import zip_longest
 
 import compilerlab as cl
 from compilerlab.analysis import problems
@@ -34,15 +41,22 @@ VISIBLE = [
 ]
 
 
-def judge(answer, original):
-    before, copy = str(original), Function(original.name, original.type)
+def _outline(function):
+    """Its text, with every name replaced by a number."""
+    numbers = {}
+    return re.sub(r"%[\w.]+", lambda name: f"%{numbers.setdefault(name[0], len(numbers))}", str(function)).splitlines()
+
+
+def judge(answer, function):
+    original = cl.optimize(function, [])
+    copy = Function(original.name, original.type)
     attempt(answer, original, copy)
-    expect(before, str(original), "The original afterwards")
+    expect(str(function), str(original), "The original afterwards")
     require(copy.blocks, "The copy has no blocks.")
     require(not problems(copy), f"The copy does not verify: {problems(copy) and problems(copy)[0].message}.")
-    cl.parse("").add(copy)
-    for n in (0, 3, 6):
-        expect(cl.run(original, [n]).result, cl.run(copy, [n], max_steps=10_000).result, f"Its result for {n}")
+    expect([block.name for block in original.blocks], [block.name for block in copy.blocks], "The list of blocks")
+    for right, line in zip_longest(_outline(original), _outline(copy)):
+        expect(right, line, "With the values numbered, a line of the copy")
 
 
 # Private
@@ -56,11 +70,13 @@ def copy_blocks(original, copy):
         new.update({i: Instruction(i.opcode, type=i.type, name=i.name, attrs=i.attrs) for i in block.instructions})
     remap = lambda values: tuple(new.get(value, value) for value in values)
     for i in original.instructions():
-        new[i].operands = remap(i.operands)
-        new[i].successors = tuple(Edge(new[e.block], remap(e.arguments)) for e in i.successors)
+        new[i].update(operands=remap(i.operands), successors=[Edge(new[e.block], remap(e.arguments)) for e in i.successors])
         new[i.block].insert(new[i])
 """
-WRONG = [SOLUTION.replace("remap(e.arguments)", "e.arguments"), SOLUTION.replace("new[e.block]", "e.block")]
+WRONG = [
+    SOLUTION.replace("remap(e.arguments)", "e.arguments"),
+    SOLUTION.replace("new[e.block]", "e.block"),
+]
 
 
 def hidden(rng):

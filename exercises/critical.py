@@ -1,6 +1,7 @@
 """Find the critical edges
 
-`successors` maps each block's name to the names that it leads to. Return the set of critical edges, as pairs of names.
+`successors` maps each block's name to the list of names that it leads to, as in `{"entry": ["a", "b"], "a": ["b"], "b": []}`.
+Return the set of critical edges, as pairs of names: here `{("entry", "b")}`.
 """
 
 import random
@@ -9,10 +10,18 @@ from compilerlab.analysis import critical_edges
 from compilerlab.grading import attempt, expect, samples
 
 LESSON, MINUTES, POINTS = 3, 10, 2
-FORBIDDEN = ["analysis"]
+FORBIDDEN = ["analysis", "networkx"]
 STARTER = "def critical(successors):\n    raise NotImplementedError"
 HINTS = ["Count the edges into each block first."]
-VISIBLE = [samples.random_cfg(random.Random(size), size) for size in (3, 4, 5, 6)]
+
+
+def _sample(rng, size):
+    while not critical_edges(graph := samples.random_cfg(rng, size)):
+        pass
+    return graph
+
+
+VISIBLE = [_sample(random.Random(size), size) for size in (3, 4, 5, 6)]
 
 
 def judge(answer, function):
@@ -30,4 +39,4 @@ WRONG = [SOLUTION.replace("len(listed) > 1 and ", ""), SOLUTION.replace(" and ta
 
 
 def hidden(rng):
-    return [samples.random_cfg(rng, rng.randint(4, 9)) for _ in range(8)]
+    return [_sample(rng, rng.randint(4, 9)) for _ in range(8)]

@@ -23,10 +23,6 @@ def question(rng):
     return f"class Node {{ let id: Int; var next: Node?; deinit {{ print(self.id) }} }}\nfunc main() {{\n{body}}}"
 
 
-def right_answer(program):
-    return [int(line) for line in cl.run(cl.compile(program)).output.split()]
-
-
 def judge(answer, program):
     right = right_answer(program)
     require(sorted(answer) == sorted(right), "Every object must die exactly once.")
@@ -34,4 +30,8 @@ def judge(answer, program):
 
 
 # Private
+def right_answer(program):
+    return [int(line) for line in cl.run(cl.compile(program)).output.split()]
+
+
 WRONG = ["death_order = [1, 2, 3]", "death_order = [1, 1, 2, 3, 4]"]

@@ -1,12 +1,14 @@
 """Defeat LLVM
 
-Write a function `@f` that is safe, and in which `arc` leaves a retain that `arc-plus` removes. You may declare what you like.
-For full marks it must have a loop, and `arc` must leave two retains more than `arc-plus`.
+Write a function `@f` in which `arc` leaves a retain that `arc-plus` removes. It must be safe: it may not use an object after a
+call that could have freed it. You may declare what you like. For full marks it must have a loop, and `arc` must leave two
+retains more than `arc-plus`.
 """
 
 import compilerlab as cl
 from compilerlab.analysis import back_edges
 from compilerlab.grading import as_function, expect_safe, require
+from compilerlab.ir import Builder
 
 LESSON, MINUTES, POINTS = 11, 40, 3
 STARTER = '''
@@ -28,8 +30,21 @@ def _retains(function):
     return sum(instruction.opcode.name == "retain" for instruction in function.instructions())
 
 
+def _require_safe(function):
+    """It must do no worse than a version that holds on to its parameters throughout."""
+    holding = cl.optimize(function, [])
+    for parameter in [p for p in holding.parameters if str(p.type) == "ptr"]:
+        Builder(holding.entry.start).emit("retain", parameter)
+        for end in [i for i in holding.instructions() if i.opcode.name == "ret"]:
+            Builder(end).emit("release", parameter, imprecise=True)
+    outcome = cl.check(holding, function)[function.name]
+    story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
+    require(outcome.verdict == "ok", f"Your function is not safe even before any pass. {story}")
+
+
 def judge(answer, goal):
     function = as_function(answer)
+    _require_safe(function)
     theirs, ours = cl.optimize(function, "arc"), cl.optimize(function, "arc-plus")
     expect_safe(function, ours)
     lead = _retains(theirs) - _retains(ours)

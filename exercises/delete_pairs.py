@@ -29,7 +29,10 @@ VISIBLE = ["at most 2 retains", "at most 1 retain"]
 
 def judge(answer, goal):
     function = as_function(answer)
-    expect_safe(cl.parse(STARTER.split('"""')[1])["f"], function)
+    original = cl.parse(STARTER.split('"""')[1])["f"]
+    expect_safe(original, function)
+    unmatched = map(repr, original.instructions())
+    require(all(repr(i) in unmatched for i in function.instructions()), "Only delete lines. Do not move or change any.")
     retains = sum(instruction.opcode.name == "retain" for instruction in function.instructions())
     require(retains <= int(goal.split()[2]), f"It is safe, but it still has {retains} retains.")
 

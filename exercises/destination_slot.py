@@ -1,9 +1,19 @@
 """Bug hunt: the destination slot
 
 This is how Clang's `PopCleanupBlock` of early 2009 lowered the loop below. It has a real bug of that code. Find it by
-running the function, and mend it while keeping one copy of the cleanup.
+running the function, and mend it. You may add `store`s, but must leave all else as it is.
 
-`var i = 0; while i < 3 { i = i + 1; do { defer { print(0) }; if i == skip { continue } }; print(i) }`
+```
+var i = 0
+while i < 3 {
+  i = i + 1
+  do {
+    defer { print(0) }
+    if i == skip { continue }
+  }
+  print(i)
+}
+```
 """
 
 import compilerlab as cl
@@ -46,9 +56,14 @@ HINTS = [
 VISIBLE = [3, 1]
 
 
+def _all_but_stores(function):
+    return [(i.block.name, repr(i)) for i in function.instructions() if i.opcode.name != "store"]
+
+
 def judge(answer, skip):
     function = as_function(answer)
-    require(sum(repr(i) == "print 0" for i in function.instructions()) == 1, "Keep exactly one copy of the cleanup.")
+    original = cl.parse(STARTER.split('"""')[1])["f"]
+    require(_all_but_stores(function) == _all_but_stores(original), "Add `store`s, and leave all else as it is.")
     run = cl.run(function, [skip], max_steps=1000)
     require(not run.faults, f"The run has a fault: {run.faults and run.faults[0].message}.")
     expect([str(n) for i in (1, 2, 3) for n in ([0] if i == skip else [0, i])], run.output.split(), "What it prints")
@@ -59,6 +74,9 @@ SOLUTION = STARTER.replace("fall:", "fall:\n  store 0, %dest")
 WRONG = [
     STARTER.replace("  br test(0)", "  store 0, %dest\n  br test(0)"),
     STARTER.replace("fall:", "fall:\n  store 1, %dest"),
+    STARTER.replace("switch %where -> end, 1: test(%i)", "cond_br %hit -> test(%i), end").replace(
+        "%where = load %dest", ""
+    ),
 ]
 
 

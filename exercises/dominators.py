@@ -1,7 +1,9 @@
-"""Dominators
+"""Dominators, as dataflow
 
-`successors` maps each block's name to the names that it leads to. The first block is `"entry"`, and all are reachable.
-Return a dict that gives each block the set of its dominators, itself included.
+`successors` maps each block's name to the list of names that it leads to. The first block is `"entry"`, nothing leads to it,
+and all blocks are reachable. Return a dict that gives each block the set of its dominators, itself included.
+
+Solve it as a *must* analysis, with a loop of your own that goes round until nothing changes.
 """
 
 import random
@@ -10,13 +12,23 @@ from compilerlab.analysis import Dominators
 from compilerlab.grading import attempt, expect, samples
 
 LESSON, MINUTES, POINTS = 4, 30, 4
-FORBIDDEN = ["analysis"]
+FORBIDDEN = ["analysis", "networkx"]
 STARTER = "def dominators(successors):\n    raise NotImplementedError"
 HINTS = [
     "A block's dominators are itself, and those that all its predecessors share.",
     "Start by giving every block but the entry all blocks, and repeat until nothing changes.",
 ]
-VISIBLE = [samples.random_cfg(random.Random(size), size) for size in (3, 4, 5, 6, 7)]
+
+
+def _sample(rng, size):
+    """A graph in which some block has a dominator besides itself and the entry."""
+    while True:
+        graph = samples.random_cfg(rng, size)
+        if set(Dominators(graph).parent.values()) - {graph.entry, None}:
+            return graph
+
+
+VISIBLE = [_sample(random.Random(size), size) for size in (3, 4, 5, 6, 7)]
 
 
 def judge(answer, function):
@@ -29,14 +41,21 @@ def judge(answer, function):
 # Private
 SOLUTION = """
 def dominators(successors):
-    found = {block: set(successors) for block in successors} | {"entry": {"entry"}}
-    for _ in range(len(successors)):
-        for block in list(successors)[1:]:
-            found[block] = {block} | set.intersection(*(found[p] for p in successors if block in successors[p]))
+    found, before = {block: set(successors) for block in successors}, None
+    while found != before:
+        before = dict(found)
+        for block in successors:
+            arriving = [found[source] for source in successors if block in successors[source]]
+            found[block] = {block} | (set.intersection(*arriving) if arriving else set())
     return found
 """
-WRONG = [SOLUTION.replace("intersection", "union"), SOLUTION.replace("set(successors)", "set()")]
+WRONG = [
+    SOLUTION.replace("intersection", "union"),
+    SOLUTION.replace("set(successors)", "set()"),
+    SOLUTION.replace("while found != before", "if found"),
+    "def dominators(successors):\n    return {block: {block, 'entry'} for block in successors}",
+]
 
 
 def hidden(rng):
-    return [samples.random_cfg(rng, rng.randint(5, 12)) for _ in range(10)]
+    return [_sample(rng, rng.randint(5, 12)) for _ in range(10)]

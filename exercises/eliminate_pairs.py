@@ -1,31 +1,45 @@
 """A pair eliminator
 
-Write a pass that deletes retains and imprecise releases, in functions of one block. The checker must pass it, and it must
-leave no more retains than LLVM does. Any call but `@peek` may release every object, and so may a `release`. A call uses its
-argument before it can release anything. `instruction.erase()` deletes one.
+Write a pass that deletes retains and releases, in functions of one block. The checker must pass it, and it must leave no more
+retains than LLVM does. Start from the lesson's pass, and close its gaps. The rules are:
+
+- Any call but one of `@peek` may release every object, and so may a `release`.
+- A call uses its argument before it can release anything.
+- A precise release needs its object to be alive.
+- A pair that lies inside another pair of the same value is not needed, so long as the outer one stays.
+- A release that you have deleted is no longer a danger to the pairs around it.
+
+Each object has one name, and nothing uses the result of a retain. Every case has a pair that must go, and one that must stay.
+
+A pass that is unsafe on any of the visible cases earns nothing.
 """
 
 import compilerlab as cl
-from compilerlab.grading import attempt, expect_safe, require, samples
+from compilerlab.grading import attempt, require, samples
 
-LESSON, MINUTES, POINTS = 12, 120, 6
-FORBIDDEN = ["passes"]
+LESSON, MINUTES, POINTS = 12, 60, 6
+FORBIDDEN = ["passes", "checker"]
 STARTER = "def eliminate_pairs(function):\n    raise NotImplementedError"
 HINTS = [
-    "From each retain, walk down to the first release of the same value.",
-    "Note whether something may have released it. Only a use after that makes the pair needed.",
-    "A pair inside another of the same value is never needed. Take the retains last first.",
+    'A call is of `@peek` if its `operands[0].name` is `"peek"`.',
+    "A pair is inside another if, above its retain, the value has been retained more often than released.",
+    "Take the retains last first. Then an inner pair has gone before you judge the outer one.",
 ]
-_PARAMETERS = "%x: ptr, %y: ptr"
-_DROP = "release %x [imprecise]"
+
+
+def _sample(body):
+    """`drop` stands for an imprecise release of `%x`, and the function is handed a reference to `%given`."""
+    lines = ["retain %free; call @peek(%free); call @peek(%free); release %free [imprecise]; retain %held"]
+    lines += [body.replace("drop", "release %x [imprecise]"), "call @clobber(); call @use(%held); release %held; ret"]
+    return samples.function("; ".join(lines), "%x: ptr, %free: ptr, %held: ptr, %given: ptr")
+
+
 VISIBLE = [
-    samples.function(f"{body}; ret", _PARAMETERS)
-    for body in (
-        f"retain %x; call @use(%x); {_DROP}",
-        f"retain %x; call @clobber(); call @peek(%x); {_DROP}",
-        f"retain %x; call @peek(%x); call @clobber(); {_DROP}",
-        f"retain %x; retain %x; call @clobber(); call @use(%x); {_DROP}; call @use(%x); {_DROP}",
-    )
+    _sample("retain %x; call @use(%x); drop"),
+    _sample("retain %x; call @clobber(); call @peek(%x); drop"),
+    _sample("retain %x; call @clobber(); release %x"),
+    _sample("retain %x; release %given [imprecise]; call @peek(%x); drop"),
+    _sample("retain %x; retain %x; call @clobber(); call @use(%x); drop; drop"),
 ]
 
 
@@ -33,10 +47,30 @@ def _retains(function):
     return sum(instruction.opcode.name == "retain" for instruction in function.instructions())
 
 
-def judge(answer, function):
+def _others(function):
+    return [repr(i) for i in function.instructions() if i.opcode.name not in ("retain", "release")]
+
+
+_passed = set()  # Rewrites that the checker has seen already, as text.
+
+
+def _safe_result(answer, function):
     after = cl.optimize(function, [])
     attempt(answer, after)
-    expect_safe(function, after)
+    if (rewrite := (str(function), str(after))) not in _passed:
+        outcome = cl.check(function, after)["f"]
+        story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
+        code = "; ".join(map(repr, function.instructions()))
+        require(outcome.verdict == "ok", f"An unsafe pass earns nothing, and the checker objects on `{code}`. {story}")
+        _passed.add(rewrite)
+    return after
+
+
+def judge(answer, function):
+    for example in VISIBLE:
+        _safe_result(answer, example)
+    after = _safe_result(answer, function)
+    require(_others(after) == _others(function), "Delete retains and releases, and change nothing else.")
     most = _retains(cl.optimize(function))
     require(_retains(after) <= most, f"It is safe, but it leaves {_retains(after)} retains where LLVM leaves {most}.")
 
@@ -46,27 +80,39 @@ SOLUTION = """
 def eliminate_pairs(function):
     for retain in reversed([i for i in function.instructions() if i.opcode.name == "retain"]):
         x, code = retain.operands[0], list(function.instructions())
-        owned = sum({"retain": 1, "release": -1}.get(i.opcode.name, 0) for i in code[: retain.index] if x in i.operands)
+        above = [i.opcode.name for i in code[: retain.index] if x in i.operands]
+        is_nested = above.count("retain") > above.count("release")
         at_risk = needed = False
-        for i in code[retain.index + 1 :]:
+        for i in code[retain.index :]:
             if i.opcode.name == "release" and i.operands[0] is x:
-                if owned or not needed:
+                needed |= at_risk and "imprecise" not in i.attrs
+                if is_nested or not needed:
                     retain.erase()
                     i.erase()
                 break
             needed |= at_risk and x in i.operands
             at_risk |= i.opcode.name == "release" or (i.opcode.name == "call" and i.operands[0].name != "peek")
 """
-WRONG = [SOLUTION.replace("owned or not needed", "True"), SOLUTION.replace("owned or not needed", "not at_risk")]
+WRONG = [
+    SOLUTION.replace("is_nested or not needed", "True"),
+    SOLUTION.replace("is_nested or not needed", "not at_risk"),
+    SOLUTION.replace('needed |= at_risk and "imprecise" not in i.attrs', "pass"),
+    SOLUTION.replace('at_risk |= i.opcode.name == "release" or', "at_risk |="),
+]
 
 
 def hidden(rng):
-    for _ in range(10):
-        calls = rng.choices(
-            ["call @use(%x)", "call @use(%y)", "call @peek(%x)", "call @peek(%y)", "call @clobber()"],
-            k=rng.randint(1, 4),
-        )
-        inner = ["retain %x", *calls, _DROP] if rng.random() < 0.4 else calls
-        yield samples.function(
-            "; ".join(["retain %x", "retain %y", *inner, "release %y [imprecise]", _DROP, "ret"]), _PARAMETERS
-        )
+    bodies = [
+        "retain %x; call @peek(%x); call @clobber(); drop",
+        "retain %x; call @use(%x); call @use(%x); drop",
+        "retain %x; call @peek(null); release %x",
+        "retain %x; call @clobber(); call @peek(null); drop",
+        "retain %x; call @peek(%x); release %given; call @use(%x); drop",
+        "retain %x; call @use(null); call @peek(null); call @peek(%x); call @peek(null); drop",
+        "retain %x; call @peek(%x); drop; retain %x; call @clobber(); call @use(%x); drop",
+        "retain %x; retain %x; call @use(%x); call @use(%x); drop; release %x",
+        "retain %x; retain %x; retain %x; call @clobber(); call @peek(%x); drop; drop; drop",
+        "retain %x; retain %x; call @peek(%x); drop; call @clobber(); call @peek(%x); drop",
+        "retain %x; retain %given; release %given; call @peek(%x); drop; retain %x; retain %x; drop; drop",
+    ]
+    return map(_sample, bodies)

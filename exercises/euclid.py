@@ -1,7 +1,7 @@
 """A loop with no variables
 
-Build `@f`, the greatest common divisor by Euclid's rule: while `b` is not 0, replace `(a, b)` with `(b, a % b)`. The
-remainder is `rem`. It must have a loop, and no slot and no call.
+Build `@f`, the greatest common divisor by Euclid's rule: while `b` is not 0, replace `(a, b)` with `(b, a % b)`. Neither
+is negative. The remainder is `rem`. It must have a loop, and no slot and no call.
 """
 
 import math
@@ -19,7 +19,7 @@ entry:
 }"""
 '''
 HINTS = ["The loop's first block takes both numbers as arguments.", "Test for 0 before you divide."]
-VISIBLE = [(12, 18), (7, 0), (35, 21)]
+VISIBLE = [(12, 18), (7, 0), (34, 21)]
 
 
 def judge(answer, numbers):
@@ -28,7 +28,7 @@ def judge(answer, numbers):
     require(
         not any(i.opcode.name in ("alloc_stack", "call") for i in function.instructions()), "Use no slot and no call."
     )
-    run = cl.run(function, numbers, max_steps=10_000)
+    run = cl.run(function, numbers, max_steps=2000)
     require(not run.faults, f"The run has a fault: {run.faults and run.faults[0].message}.")
     expect(math.gcd(*numbers), run.result)
 

@@ -1,8 +1,11 @@
 """The largest of three
 
 Build `@f`, which returns the largest of its three parameters. It must have one `ret` and no `select`, so you will need
-block arguments. Write it as text, or make it in `cl.cfg_workbench()` and paste the text here.
+block arguments. Write it as text, or make it in `cl.cfg_workbench()` and paste the text here. Each case
+tries its three numbers in every order.
 """
+
+from itertools import permutations
 
 import compilerlab as cl
 from compilerlab.grading import as_function, expect, require
@@ -19,14 +22,15 @@ HINTS = [
     "First find the larger of `%a` and `%b`, as the argument of a block.",
     "`cond_br %less -> next(%b), next(%a)` is allowed.",
 ]
-VISIBLE = [(1, 2, 3), (3, 2, 1), (2, 9, 4), (-5, -2, -7)]
+VISIBLE = [(1, 2, 3), (4, 4, 1), (2, 9, -4), (-5, -2, -7)]
 
 
 def judge(answer, numbers):
     function = as_function(answer)
     opcodes = [instruction.opcode.name for instruction in function.instructions()]
     require(opcodes.count("ret") == 1 and "select" not in opcodes, "It must have exactly one `ret`, and no `select`.")
-    expect(max(numbers), cl.run(function, numbers, max_steps=1000).result)
+    for order in permutations(numbers):
+        expect(max(order), cl.run(function, order, max_steps=1000).result, f"The result for {order}")
 
 
 # Private

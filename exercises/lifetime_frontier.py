@@ -1,9 +1,10 @@
 """The lifetime frontier
 
-A value is defined in `"entry"` and used in the set of blocks `users`. `successors` maps each block to those that it
-leads to. Return the places where the value dies, as a set. A block's name means that it dies inside that block, because
-nothing after the block needs it. A pair of names means that it dies on that edge, because the value is still needed
-along another edge out of the same block.
+A value is defined in `"entry"`, and used in the blocks of the set `users`, which is not empty. `successors` maps each block's name to the list of names
+that it leads to, and nothing leads to `"entry"`. Return the places where the value dies, as a set that holds:
+
+- a block's name, if the value dies inside it: it is defined or live there, but is live in none of the block's successors;
+- a pair of names, if it dies on that edge: it is not live in the target, but is live in another successor of the source.
 """
 
 import random
@@ -12,7 +13,7 @@ from compilerlab.analysis import Lifetime
 from compilerlab.grading import attempt, expect, samples
 
 LESSON, MINUTES, POINTS = 4, 45, 4
-FORBIDDEN = ["analysis"]
+FORBIDDEN = ["analysis", "networkx"]
 STARTER = "def lifetime_frontier(successors, users):\n    raise NotImplementedError"
 HINTS = [
     "First find the blocks at whose top the value is live, by walking backwards from the users.",
@@ -21,7 +22,10 @@ HINTS = [
 
 
 def _sample(rng, size):
-    return samples.random_cfg(rng, size, ("call @use(%v)",), "%v = retain %x")
+    while True:
+        graph = samples.random_cfg(rng, size, ("call @use(%v)",), "%v = retain %x")
+        if graph.entry.start.users and any(Lifetime(graph.entry.start).frontier()):
+            return graph
 
 
 VISIBLE = [_sample(random.Random(size), size) for size in (3, 4, 5, 6, 7)]
@@ -43,7 +47,7 @@ def lifetime_frontier(successors, users):
     for _ in successors:
         live |= {block for block in successors if live & set(successors[block])}
     found = set()
-    for block in live | {"entry"}:
+    for block in live:
         dead = [target for target in successors[block] if target not in live]
         found |= {block} if dead == successors[block] else {(block, target) for target in dead}
     return found

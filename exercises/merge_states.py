@@ -1,9 +1,13 @@
 """Merge two paths
 
 Where two paths of the top-down walk join, each brings a triple: its state, the set of retains that began it, and whether it is
-known safe. Return the triple after the join. If either is `"idle"`, the pair cannot hold on every path, so the result is
-`("idle", set(), False)`.
+known safe. An example is `("at risk", {1, 2}, False)`, in which the retains are numbers. Return the triple after the join. If
+either state is `"idle"`, that is `("idle", set(), False)`.
+
+Each case is tried both ways round, and with an idle path in place of each of its two.
 """
+
+from copy import deepcopy
 
 from compilerlab.grading import attempt, expect
 from compilerlab.passes.arc.states import TOP_DOWN, Sequence, merge
@@ -15,18 +19,16 @@ HINTS = ["A danger on either path is a danger. A promise must hold on both."]
 VISIBLE = [
     (("retained", {1}, False), ("used", {1}, False)),
     (("at risk", {1}, True), ("retained", {2}, False)),
-    (("used", {1}, True), ("idle", set(), False)),
+    (("used", {1}, True), ("at risk", {1, 2}, True)),
 ]
+_IDLE = ("idle", set(), False)
 
 
-def judge(answer, case):
-    merged = merge(TOP_DOWN, *(Sequence(state, tuple(calls), known_safe=safe) for state, calls, safe in case))
-    right = (
-        ("idle", set(), False)
-        if "idle" in (case[0][0], case[1][0])
-        else (merged.state, set(merged.calls), merged.known_safe)
-    )
-    expect(right, tuple(attempt(answer, *((state, set(calls), safe) for state, calls, safe in case))))
+def judge(answer, paths):
+    merged = merge(TOP_DOWN, *(Sequence(state, tuple(calls), known_safe=safe) for state, calls, safe in paths))
+    for a, b in (paths, paths[::-1], (paths[0], _IDLE), (_IDLE, paths[1])):
+        right = _IDLE if _IDLE in (a, b) else (merged.state, set(merged.calls), merged.known_safe)
+        expect(right, tuple(attempt(answer, deepcopy(a), deepcopy(b))), f"The merge of {a} and {b}")
 
 
 # Private
@@ -43,4 +45,5 @@ def hidden(rng):
     def path():
         return rng.choice(["retained", "at risk", "used"]), set(rng.sample(range(4), 2)), rng.random() < 0.6
 
-    return [(path(), path()) for _ in range(8)]
+    pairs = [(path(), path()) for _ in range(20)]
+    return [(a, b) for a, b in pairs if a[1] != b[1]][:8]

@@ -1,7 +1,6 @@
 """Run the top-down walk by hand
 
-Give the state of `%x` after each of the calls in your function, in order, as a list such as `["retained", "at risk", ...]`. A
-call moves a pointer one state at most. The other state is `"used"`.
+Give the state of `%x` after each `call` in your function, in order, as a list of seven. Each is `"retained"`, `"at risk"` or `"used"`.
 """
 
 from compilerlab.grading import require, samples
@@ -27,6 +26,13 @@ def question(rng):
     return samples.function(f"retain %x; {calls}; release %x [imprecise]; ret")
 
 
+def judge(answer, function):
+    right = right_answer(function)
+    require(len(answer) == len(right), f"There are {len(right)} calls, so the list needs as many states.")
+    require(list(answer) == right, "Some state is not the one that the walk reaches.")
+
+
+# Private
 def right_answer(function):
     states = ["retained"]
     for call in list(function.instructions())[1:-2]:
@@ -35,13 +41,6 @@ def right_answer(function):
     return states[1:]
 
 
-def judge(answer, function):
-    right = right_answer(function)
-    require(len(answer) == len(right), f"There are {len(right)} calls, so the list needs as many states.")
-    require(list(answer) == right, "Some state is not the one that the walk reaches.")
-
-
-# Private
 WRONG = [
     "pointer_states = ['retained', 'at risk', 'used']",
     "pointer_states = ['used', 'used', 'used', 'used', 'used', 'used', 'used']",

@@ -1,7 +1,7 @@
 """An analysis of your own
 
-Define an `Analysis` whose fact is the set of numbers that have been printed on *every* path so far. A `print`'s number
-is `instruction.operands[0].value`.
+Define an `Analysis` whose fact is the set of numbers that have been printed on *every* path so far. An instruction whose
+`opcode.name` is `"print"` prints the number `instruction.operands[0].value`.
 """
 
 import random

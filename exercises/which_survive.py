@@ -1,7 +1,7 @@
 """Which retains survive?
 
-Your function is below. Which pointers still have a `retain` after `arc`? Remember that a release may itself
-release any object. Answer with a list of names, such as `["%a", "%c"]`.
+Your function is below. Which pointers still have a `retain` after `arc`? The five are different objects, and `@use`,
+`@peek` and `@clobber` are as in the lesson. Answer with a list of names, such as `["%a", "%c"]`.
 """
 
 import compilerlab as cl
@@ -23,10 +23,6 @@ def question(rng):
     return samples.function("; ".join(lines), ", ".join(f"{name}: ptr" for name in names))
 
 
-def right_answer(function):
-    return sorted({i.operands[0].spelling for i in cl.optimize(function).instructions() if i.opcode.name == "retain"})
-
-
 def judge(answer, function):
     listed, right = {f"%{name.lstrip('%')}" for name in answer}, set(right_answer(function))
     require(listed <= right, "You list a pointer that is not used after anything that may release it.")
@@ -34,4 +30,8 @@ def judge(answer, function):
 
 
 # Private
+def right_answer(function):
+    return sorted({i.operands[0].spelling for i in cl.optimize(function).instructions() if i.opcode.name == "retain"})
+
+
 WRONG = ["which_survive = []", "which_survive = ['%a', '%b', '%c', '%d', '%e']"]

@@ -1,52 +1,43 @@
-"""Every exercise of the course, through the grader and through its own check."""
+"""Every exercise of the course, judged in this process. `compilerlab validate` tries them through the grader."""
 
 import pytest
 
 import compilerlab as cl
 from compilerlab import course
-from compilerlab.grading import Exercise, batch
+from compilerlab.grading import Exercise
 from compilerlab.grading.exercises import all_in
-from compilerlab.grading.submissions import Submission
+from compilerlab.grading.validation import solution_of
 from compilerlab.passes.arc import arc
 from tests.support import ROOT
 
 EXERCISES = {exercise.name: exercise for exercise in all_in(None)}
 
 
-def solution(exercise, student_id="s1"):
-    if not exercise.is_personal:
-        return exercise.parts["SOLUTION"]
-    (question,) = Exercise(exercise.path, student_id).cases()
-    return f"{exercise.name} = {exercise.parts['right_answer'](question)!r}"
-
-
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_solution_gets_all_the_starter_none_and_wrong_answers_less(name, tmp_path):
-    assert_marks_fairly(EXERCISES[name], tmp_path)
+def test_the_solution_gets_all_the_starter_none_and_wrong_answers_less(name):
+    assert_marks_fairly(Exercise(EXERCISES[name].path, "s1"))
 
 
 def test_the_example_in_the_guide(tmp_path):
     guide = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    (tmp_path / "exits.py").write_text(guide.partition("```python\n")[2].partition("```")[0])
-    assert_marks_fairly(Exercise(tmp_path / "exits.py"), tmp_path)
+    examples = [text.partition("```")[0] for text in guide.split("```python\n")[1:]]
+    (tmp_path / "exits.py").write_text(next(code for code in examples if "def exits" in code))
+    assert_marks_fairly(Exercise(tmp_path / "exits.py"))
 
 
-def assert_marks_fairly(exercise, tmp_path):
-    def mark(code):
-        (tmp_path / "answer.py").write_text(f"student_id = 's1'\n{code}")
-        return batch.grade("answer.py", Submission(tmp_path / "answer.py"), [exercise], seconds=30).marks[0]
+def failures(exercise, code):
+    """For each case in turn, what is wrong with an answer, or None."""
+    exec(code, names := {})
+    return (exercise.judge(names[exercise.name], case) for case in (*exercise.cases(), *exercise.cases(hidden=True)))
 
-    right = mark(solution(exercise))
-    assert right.points == exercise.points, right
-    exec(exercise.parts["STARTER"], names := {})
-    assert (
-        Exercise(exercise.path, "s1").check(names[exercise.name]).passed == mark(exercise.parts["STARTER"]).points == 0
-    )
+
+def assert_marks_fairly(exercise):
+    assert next(filter(None, failures(exercise, solution_of(exercise, "s1"))), None) is None
+    assert all(failures(exercise, exercise.parts["STARTER"]))
     assert len(exercise.parts["WRONG"]) >= 2
     for code in exercise.parts["WRONG"]:
-        wrong = mark(code)
-        assert wrong.points < exercise.points and wrong.result.failure, code
-        assert "It raised" not in wrong.result.failure.message, wrong
+        failure = next(filter(None, failures(exercise, code)), None)
+        assert failure and "It raised" not in failure.message, code
 
 
 def test_every_lesson_has_an_exercise():
@@ -56,8 +47,16 @@ def test_every_lesson_has_an_exercise():
 
 @pytest.mark.parametrize("name", [name for name, exercise in EXERCISES.items() if exercise.is_personal])
 def test_a_question_varies_with_the_student_and_nothing_else(name):
-    answers = [solution(EXERCISES[name], f"s{number}") for number in range(20)]
-    assert len(set(answers)) > 5 and answers[3] == solution(EXERCISES[name], " S3 ")
+    answers = [solution_of(EXERCISES[name], f"s{number}") for number in range(20)]
+    assert len(set(answers)) > 5 and answers[3] == solution_of(EXERCISES[name], " S3 ")
+
+
+def test_a_stray_use_of_another_object_does_not_spoil_a_miscompilation():
+    exercise = EXERCISES["miscompile"]
+    code = exercise.parts["SOLUTION"].replace("@peek(null)", "@peek(%y)")
+    assert not any(failures(exercise, code))
+    # Without this use the fault rests on `%y`, which the function had no right to use after `@clobber`.
+    assert all(failures(exercise, code.replace("call @peek(%v)", "")))
 
 
 def test_the_librarys_own_function_earns_nothing():
