@@ -225,7 +225,7 @@ def why(
     """The counting calls that a build keeps, by source line, each with its reason. A notebook shows them as a listing.
 
     A `.m` or `.mm` file is built by your Clang, with `flags` or those in a `compile_commands.json`. A `.ll` file,
-    or a module, needs no Clang.
+    or a module, needs no Clang. For `.swift` and `.sil`, it lists the copies that our `copy-propagation` keeps.
 
     >>> first = why("notebooks/playlist-debug.ll", function="last")[0]
     >>> first.line, first.call, first.in_loop

@@ -13,8 +13,8 @@ from compilerlab.cli.terminal import AT_FAULT, FINE, UNDECIDED, write, write_cod
 from compilerlab.errors import Error
 from compilerlab.ir.functions import Function
 from compilerlab.limits import MAX_STEPS, TRIPS
-from compilerlab.llvm.source_terms import functions_named
 from compilerlab.passes.pipeline import PASSES, resolve, run_passes
+from compilerlab.survivors.function_names import functions_named
 from compilerlab.tracing import Narrator, Trace
 
 
@@ -22,7 +22,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     file_help = "a .ll, .sil, .ir or .mini file, or a .c, .m, .mm or .swift file for your compiler"
     why = add("why", "list the retains and releases that your build keeps, each with its reason")
     why.usage = "%(prog)s FILE [-f F] [--json] [--compile-commands PATH] [-- COMPILER FLAGS]"
-    why.add_argument("file", type=Path, help="a .m or .mm file for your Clang, or a .ll file")
+    why.add_argument("file", type=Path, help="a .m or .mm file for your Clang, or a .ll, .swift or .sil file")
     why.add_argument("-f", "--function", metavar="F", help="only this one, such as `-[Feed merge:]` or `merge:`")
     why.add_argument("--json", action="store_true", help="print a list with an object for each call")
     why.add_argument(

@@ -18,20 +18,20 @@ def listing_html(report: Report) -> str:
     sections, left_out = [], 0
     for survivors in by_function(report):
         if numbers[survivors[0]] < _MOST_CALLS:
-            sections.append(_function(survivors, numbers, is_alone=len(survivors) == len(report)))
+            sections.append(_function(survivors, report, numbers))
         else:
             left_out += 1
     notes = [report.origin, *(f"Note: {note}" for note in report.notes)]
     if left_out:
         notes.append(f"Not shown: {counted(left_out, 'function')}. Name one with `function=`, or print the report.")
-    head = f"<p><b>{escape(report.name)}</b>: {escape(summary(report))}.</p>"
+    head = f"<p><b>{escape(report.name)}</b>: {escape(summary(report, report))}.</p>"
     if any(survivor.decision for survivor in report):
-        head += "<p>Click a line that has calls, or one of its notes, to see the optimizer decide.</p>"
+        head += "<p>Click a marked line, or one of its notes, to see the optimizer decide.</p>"
     body = f'<div class="cl-functions">{"".join(sections)}</div>' if sections else ""
     return f'{head}{body}<p class="cl-origin">{"<br>".join(map(prose, notes))}</p>'
 
 
-def _function(survivors: list[Survivor], numbers: dict[Survivor, int], is_alone: bool) -> str:
+def _function(survivors: list[Survivor], report: Report, numbers: dict[Survivor, int]) -> str:
     """It starts folded if all of its calls are needed."""
     lines = sorted(by_line(survivors), key=lambda entries: (entries[0].survivor.file, entries[0].survivor.line))
     annotated = {(entries[0].survivor.location.source, entries[0].survivor.line): entries for entries in lines}
@@ -46,10 +46,12 @@ def _function(survivors: list[Survivor], numbers: dict[Survivor, int], is_alone:
             if previous and line > previous + 1:
                 rows.append('<div class="cl-gap">⋮</div>')
             start = Location(source, source.line_ends[line - 2] if line > 1 else 0)
-            rows.append(_line(start, annotated.get((source, line), []), numbers))
+            entries = annotated.get((source, line), [])
+            if entries or source_line(start).strip():  # Of Swift, we have only the lines that made code.
+                rows.append(_line(start, entries, numbers))
             previous = line
-    is_open = is_alone or any(survivor.why.kind is not Kind.NEEDED for survivor in survivors)
-    title = f"<summary><code>{escape(survivors[0].title)}</code> {escape(summary(survivors))}</summary>"
+    is_open = len(survivors) == len(report) or any(survivor.why.kind is not Kind.NEEDED for survivor in survivors)
+    title = f"<summary><code>{escape(survivors[0].title)}</code> {escape(summary(survivors, report))}</summary>"
     return f"<details{' open' if is_open else ''}>{title}{''.join(rows)}</details>"
 
 

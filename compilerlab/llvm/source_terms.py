@@ -5,10 +5,8 @@ call of `objc_msgSend` is given the attribute `selector`, by which it is shown a
 """
 
 import re
-from collections.abc import Iterable
 
 from compilerlab.analysis.uses import is_a, is_phi
-from compilerlab.errors import Error, suggestion
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
@@ -30,45 +28,6 @@ def in_source_terms(function: Function, debug: DebugInfo) -> None:
     for call in function.instructions():
         if call.opcode in op.CALLS and (selector := _selector(call, debug)):
             call.attrs = {**call.attrs, "selector": selector}
-
-
-def functions_named(names: Iterable[str], wanted: str) -> list[str]:
-    """Those that a programmer means by `-[Feed merge:]`, `merge:` or `merge`, with the blocks that are inside them."""
-    names, wanted = list(names), wanted.strip().removeprefix("@")
-    found = [name for name in names if wanted in _spellings(name)]
-    if not found:
-        known = [name.removeprefix("\1") for name in names]
-        hint = suggestion(wanted, [spelling for name in names for spelling in _spellings(name)])
-        listed = ", ".join(f"`{name}`" for name in known[:8]) + (" and more" if len(known) > 8 else "")
-        raise Error(f"there is no function `{wanted}`{hint or '; there is ' + (listed or 'none')}")
-    return found
-
-
-def _spellings(name: str) -> list[str]:
-    name = name.removeprefix("\1")
-    if block := re.fullmatch(r"__[0-9]*(.+)_block_invoke[_.0-9]*", name):
-        return [name, *_spellings(block[1])]
-    if method := re.fullmatch(r"([-+])\[([^ (]+)(?:\(.*\))? (.+)\]", name):
-        sign, owner, selector = method.groups()
-    elif method := re.fullmatch(r"_([ic])_([^_]+)_[^_]*_(.+)", name):  # The GNU runtimes write `_` for `:`.
-        sign, owner, selector = "-" if method[1] == "i" else "+", method[2], method[3]
-        if selector.endswith("_"):
-            selector = re.sub(r"(?<=[^_])_", ":", selector)
-    else:
-        return [name, *_cpp_spellings(name)]
-    return [name, f"{sign}[{owner} {selector}]", f"[{owner} {selector}]", selector, selector.partition(":")[0]]
-
-
-def _cpp_spellings(name: str) -> list[str]:
-    """`_ZN4Feed5mergeEv` is `Feed::merge`: each part has its length in front."""
-    prefix = re.match(r"_Z(N?)[KL]?", name)
-    parts: list[str] = []
-    rest = name[prefix.end() :] if prefix else ""
-    while prefix and (length := re.match(r"[0-9]{1,4}", rest)) and (prefix[1] or not parts):
-        end = length.end() + int(length[0])
-        parts.append(rest[length.end() : end])
-        rest = rest[end:]
-    return ["::".join(parts), parts[-1]] if parts else []
 
 
 def _locate(function: Function, debug: DebugInfo) -> None:

@@ -7,6 +7,7 @@ ownership.py   Follows each reference from the call that takes it to whatever gi
 reasons.py     Says from that what a call is for, and `obstacles.py` what kept LLVM from removing it.
 phrases.py     Calls values and instructions what the source calls them, with `variables.py` and `quotes.py`.
 changes.py     Proposes changes to the source, and `remedies.py` keeps those that work when compiled.
+copies.py      Does the same for Swift's copies, with `copy_reasons.py` and `swift_lines.py`.
 report.py      The result, which `text.py` lays out for a terminal.
 """
 

@@ -19,8 +19,8 @@ from compilerlab.llvm.debug_info import DebugInfo
 from compilerlab.llvm.dumps import AFTER, BEFORE, definitions, with_bodies
 from compilerlab.llvm.reader import read_code
 from compilerlab.llvm.runtime_calls import RuntimeCall, runtime_calls
-from compilerlab.llvm.source_terms import functions_named
 from compilerlab.survivors.changes import proposals
+from compilerlab.survivors.function_names import functions_named
 from compilerlab.survivors.functions import NOT_OPTIMIZED, Examined
 from compilerlab.survivors.matching import Located, agrees, ancestors, merge_points
 from compilerlab.survivors.remedies import offer_arc_plus, offer_changes

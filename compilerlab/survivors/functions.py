@@ -3,8 +3,6 @@
 import re
 from functools import cached_property
 
-from compilerlab.analysis.loops import irreducible_regions, natural_loops
-from compilerlab.analysis.orders import retreating_edges
 from compilerlab.analysis.uses import is_parameter
 from compilerlab.errors import Location
 from compilerlab.ir import opcodes as op
@@ -15,12 +13,13 @@ from compilerlab.llvm.debug_info import DebugInfo
 from compilerlab.llvm.source_terms import in_source_terms
 from compilerlab.passes.arc import arc
 from compilerlab.passes.arc.roots import operand_root
+from compilerlab.survivors.decisions import decision_on, traced
+from compilerlab.survivors.flow import exceptional_blocks, looping_blocks
 from compilerlab.survivors.ownership import counting_call
 from compilerlab.survivors.phrases import Phrases
 from compilerlab.survivors.reasons import Reasons
-from compilerlab.survivors.report import Decision, Kind, Reason, Survivor
+from compilerlab.survivors.report import Kind, Reason, Survivor
 from compilerlab.survivors.source_text import text_of
-from compilerlab.tracing import Sentence, Trace
 
 NOT_OPTIMIZED = Reason(Kind.NOT_OPTIMIZED, "LLVM's ARC optimizer does not run on this function, as at -O0.")
 
@@ -38,7 +37,7 @@ class Examined:
         }
         in_source_terms(function, debug)
         opening_retains = _opening_retains(function)
-        self.trace = _traced(function, self.title) if optimize else None
+        self.trace = traced(function, arc, self.title, "the ARC optimizer") if optimize else None
         self.calls = [instruction for instruction in function.instructions() if counting_call(instruction)]
         self.say = Phrases(function, debug, opening_retains)
         self._borrowed_place = _place_of_user(function, debug) if subprogram and not self.say.has_source else None
@@ -62,7 +61,8 @@ class Examined:
             call.block in self._looping,
             call,
             takers[0] if len(takers) == 1 else None,
-            self._decision(call),
+            decision_on(call, self.trace) if self.trace else None,
+            after_exception=call.block in self._exceptional,
         )
 
     @cached_property
@@ -71,17 +71,11 @@ class Examined:
 
     @cached_property
     def _looping(self) -> set[Block]:
-        if not retreating_edges(self.function):
-            return set()
-        cycles = [*(loop.blocks for loop in natural_loops(self.function)), *irreducible_regions(self.function)]
-        return {block for cycle in cycles for block in cycle}
+        return looping_blocks(self.function)
 
-    def _decision(self, call: Instruction) -> Decision | None:
-        if self.trace is None:
-            return None
-        verdicts = self.trace.verdicts.get(call, [])
-        kept = [verdict for verdict in verdicts if verdict.fate == "kept"] or verdicts
-        return Decision(self.trace, kept[0].link if kept else len(self.trace.steps) - 1, call)
+    @cached_property
+    def _exceptional(self) -> set[Block]:
+        return exceptional_blocks(self.function)
 
     def _place(self, call: Instruction) -> Location | None:
         """Where the reader would look for it. Clang gives no place to a parameter's retain, or LLVM to a moved call."""
@@ -106,16 +100,6 @@ class Examined:
         line = text_of(source).code[start : source.line_ends[variable.location.line - 1]].partition("{")[0]
         found = list(re.finditer(rf"\b{re.escape(variable.name)}\b(?!:)", line))
         return Location(source, start + found[-1].start()) if found else variable.location
-
-
-def _traced(function: Function, title: str) -> Trace:
-    trace = Trace(function)
-    trace.begin("Start")
-    trace.say(Sentence("This is `{}` as the ARC optimizer meets it. Press Next to take a step.", title))
-    arc(function, trace)
-    trace.begin("Result")
-    trace.say(Sentence("Done. Click any instruction to ask why it is still here, or why it went."))
-    return trace
 
 
 def _opening_retains(function: Function) -> set[Instruction]:

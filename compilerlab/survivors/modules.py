@@ -5,7 +5,7 @@ from pathlib import Path
 from compilerlab.clang.sources import Sources
 from compilerlab.ir.functions import Module
 from compilerlab.llvm.debug_info import DebugInfo
-from compilerlab.llvm.source_terms import functions_named
+from compilerlab.survivors.function_names import functions_named
 from compilerlab.survivors.functions import Examined
 from compilerlab.survivors.remedies import offer_arc_plus
 from compilerlab.survivors.report import Report

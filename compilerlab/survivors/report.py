@@ -48,6 +48,7 @@ class Survivor:
     taker: Instruction | None = None  # For a release: the call that took its reference, if there is just one.
     decision: Decision | None = None
     remedies: list[str] = field(default_factory=list)
+    after_exception: bool = False  # It runs only then.
 
     @property
     def file(self) -> str:
@@ -80,11 +81,14 @@ class Survivor:
 class Report(list[Survivor]):
     """The survivors, function by function and line by line. Lines in loops come first, as do their functions."""
 
-    def __init__(self, survivors: Iterable[Survivor], name: str, origin: str, notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self, survivors: Iterable[Survivor], name: str, origin: str, notes: Iterable[str] = (), of_copies: bool = False
+    ) -> None:
         super().__init__(_in_order(list(survivors)))
         self.name = name
         self.origin = origin  # A sentence on whose calls these are.
         self.notes = list(notes)
+        self.of_copies = of_copies  # Swift's, and not the counting calls of Objective-C.
 
     def __repr__(self) -> str:
         from compilerlab.survivors.text import as_text

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from compilerlab.errors import Location, counted
+from compilerlab.errors import Location
 from compilerlab.survivors.report import ARC_PLUS, Kind, Report, Survivor
 
 _MARGIN = " " * 4
@@ -23,12 +23,15 @@ class Entry(NamedTuple):
     remedies: list[str]
 
 
-def summary(survivors: list[Survivor]) -> str:
+def summary(survivors: list[Survivor], report: Report) -> str:
+    one, many = ("copy", "copies") if report.of_copies else ("counting call", "counting calls")
     if not survivors:
-        return "no counting calls"
+        return f"no {many}"
     kinds = Counter(survivor.kind for survivor in survivors)
     looping = sum(survivor.in_loop for survivor in survivors)
-    total = counted(len(survivors), "counting call") + (f", {looping:,} in loops" if looping else "")
+    total = f"{len(survivors):,} {one if len(survivors) == 1 else many}"
+    if looping:
+        total += f", {looping:,} in loops"
     return f"{total} ({', '.join(f'{kind}: {kinds[kind]:,}' for kind in Kind if kinds[kind])})"
 
 
@@ -55,7 +58,7 @@ def by_line(survivors: list[Survivor]) -> Iterator[list[Entry]]:
 
 
 def _is_alike(taker: Survivor, release: Survivor) -> bool:
-    is_same = (taker.kind, taker.in_loop) == (release.kind, release.in_loop)
+    is_same = all(getattr(taker, key) == getattr(release, key) for key in ("kind", "in_loop", "after_exception"))
     return is_same and release.instruction is not None and set(release.remedies) <= set(taker.remedies)
 
 
@@ -63,6 +66,8 @@ def _heading(survivor: Survivor, with_release: bool) -> str:
     heading = (
         survivor.heading.replace(survivor.call, f"{survivor.call} and release", 1) if with_release else survivor.heading
     )
+    if survivor.after_exception:
+        return f"{heading}, after an exception"
     return f"{heading}, in a loop" if survivor.in_loop else heading
 
 
@@ -93,7 +98,7 @@ def as_text(report: Report, width: int | None = None) -> str:
 
     lines = []
     for survivors in by_function(report):
-        lines += wrapped(f"{survivors[0].title}: {summary(survivors)}")
+        lines += wrapped(f"{survivors[0].title}: {summary(survivors, report)}")
         for entries in by_line(survivors):
             places = [entry.survivor.location for entry in entries]
             lines += [_printable(f"{min(places, key=lambda place: place.offset)}:"), *_excerpt(places)]
@@ -104,7 +109,11 @@ def as_text(report: Report, width: int | None = None) -> str:
                 for remedy in remedies:
                     lines += wrapped(f"help: {remedy}", _MARGIN)
         lines.append("")
-    for sentence in (f"{report.name}: {summary(report)}.", report.origin, *(f"note: {n}" for n in report.notes)):
+    for sentence in (
+        f"{report.name}: {summary(report, report)}.",
+        report.origin,
+        *(f"note: {n}" for n in report.notes),
+    ):
         lines += wrapped(sentence)
     return "\n".join(lines)
 

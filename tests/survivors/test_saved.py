@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import compilerlab as cl
-from compilerlab.llvm.source_terms import functions_named
+from compilerlab.survivors.function_names import functions_named
 from compilerlab.survivors.ownership import counting_call
 from tests.support import LESSONS, PLAYLIST, TOUR, error_of
 
@@ -75,7 +75,7 @@ def test_other_code_is_refused_with_advice():
     assert "takes no flags" in error_of(cl.why, SAVED, "-O2")
 
 
-NAMES = ["\1-[Feed merge:with:]", "\1+[Feed(Old) load]", "__19-[Feed merge:with:]_block_invoke_2", "_i_Song__setNext_", "_ZN4Feed5drainEv", "last"]  # fmt: skip
+NAMES = ["\1-[Feed merge:with:]", "\1+[Feed(Old) load]", "__19-[Feed merge:with:]_block_invoke_2", "_i_Song__setNext_", "_ZN4Feed5drainEv", "last", "Shelf.add<A>(_:to:)", "closure #1 in Shelf.add<A>(_:to:)"]  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,8 @@ NAMES = ["\1-[Feed merge:with:]", "\1+[Feed(Old) load]", "__19-[Feed merge:with:
         ("-[Song setNext:]", [3]),
         ("Feed::drain", [4]),
         ("@last", [5]),
+        ("Shelf.add", [6, 7]),
+        ("add(_:to:)", [6, 7]),
     ],
 )
 def test_a_function_is_found_by_its_own_name(wanted, indices):
