@@ -84,6 +84,8 @@ def _meaning(statement: Statement, opcode: Opcode, caller: FunctionType) -> Attr
         attrs["borrow"] = True
     elif word == "store_borrow":
         attrs["scope"] = True
+    elif word in ("begin_access", "end_access"):
+        attrs[word] = True
     elif word == "apply":
         attrs["nounwind"] = True  # Only `try_apply` lets an error out.
     elif word == "alloc_stack":

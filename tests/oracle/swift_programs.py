@@ -18,13 +18,20 @@ final class Node: Sized {
   func size() -> Int { id }
   deinit { say(-id) }
 }
-struct Pair { var a: Node; var b: Node }
+struct Pair {
+  var a: Node; var b: Node
+  mutating func turn() { defer { b = Node() }; a = b }
+}
 enum Slot { case none, one(Node), two(Node, Int) }
 struct Refused: Error { let node: Node }
 func same<T>(_ x: T) -> T { x }
 func twice(_ f: (Int) -> Int) -> Int { f(f(1)) }
+func renew(_ n: inout Node) { let old = n; n = Node(); say(old.id) }
+func cut(_ n: inout Node?) { if let old = n { n = old.next } }
+func tally(_ n: inout Int) { say(twice { n &+= $0; return n }) }
 """
 TYPES = ["Node", "Node", "Node", "Int", "Node?", "Pair", "Slot", "(Int) -> Int", "any Sized"]
+MUTATIONS = {"Node": "renew(&{})", "Node?": "cut(&{})", "Int": "tally(&{})", "Pair": "{}.turn()"}
 
 
 class Variable(NamedTuple):
@@ -126,7 +133,8 @@ class Writer:
         return [f"  {line}" for line in lines]
 
     def statement(self, depth):
-        simple = [self.declaration] * 5 + [self.assignment] * 2 + [self.printing] * 3 + [self.leaving]
+        simple = [self.declaration] * 5 + [self.assignment] * 2 + [self.printing] * 3
+        simple += [self.mutation, self.leaving]
         nested = [self.condition, self.binding, self.loop, self.switch, self.catching, self.deferring]
         return self.rng.choice(simple + nested if depth else simple)(depth - 1)
 
@@ -143,6 +151,13 @@ class Writer:
             return [self.fill("({Node}).next = {Node?}", 1).replace("(", "same(", 1)]
         variable, value = self.rng.choice(mutable), self.fresh()
         return [f"let {value}: {variable.type} = {self.expression(variable.type)}", f"{variable.name} = {value}"]
+
+    def mutation(self, depth):
+        mutable = [variable for variable in self.scope if variable.is_mutable and variable.type in MUTATIONS]
+        if not mutable:
+            return [self.fill("cut(&same({Node}).next)", 1)]
+        variable = self.rng.choice(mutable)
+        return [MUTATIONS[variable.type].format(variable.name)]
 
     def printing(self, depth):
         return [f"say({self.expression('Int')})"]

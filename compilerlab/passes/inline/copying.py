@@ -32,7 +32,7 @@ from compilerlab.ir.surgery import (
 from compilerlab.ir.types import VOID, is_named, substitute
 from compilerlab.ir.values import Attributes, Constant, literal
 from compilerlab.passes.inline import events, wording
-from compilerlab.passes.inline.obstacles import is_static
+from compilerlab.passes.inline.obstacles import is_static, is_variable
 from compilerlab.tracing import Narrator, Report
 
 
@@ -80,6 +80,7 @@ def copy_callee(call: Instruction, cloner: InlineCloner, report: Report) -> Copy
     report(events.BodyCopied(call, clones))
     for record in filter(is_debug, clones):
         record.erase()
+    _merge_accesses(callee, cloner, report)
     for slot in list(filter(is_static, blocks[0].instructions)):
         function.entry.insert(slot, function.entry.instructions.first)
         report(events.SlotHoisted(slot))
@@ -118,6 +119,22 @@ def _hold_arguments(call: Instruction, callee: Function, cloner: Cloner, report:
             builder_like(call, place).emit(op.END_BORROW, borrow) for place in places for borrow in reversed(borrows)
         ]
         report(events.BorrowsEnded(ends))
+
+
+def _merge_accesses(callee: Function, cloner: Cloner, report: Report) -> None:
+    """An `inout` argument is an exclusive access that lasts the whole call. Raw SIL may not begin one inside it."""
+    for parameter in callee.parameters:
+        address = cloner.values[parameter]
+        for user in parameter.users:
+            if "begin_access" in user.attrs and not is_variable(address):
+                inner = cloner.values[user]
+                assert isinstance(inner, Instruction)
+                ends = [end for end in inner.users if "end_access" in end.attrs]
+                for end in ends:
+                    end.erase()
+                inner.replace_uses(address)
+                inner.erase()
+                report(events.AccessMerged(inner, ends, address))
 
 
 def _hold_ignored_result(call: Instruction, after: Block, report: Report) -> None:

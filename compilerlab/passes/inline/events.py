@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.values import Value
 from compilerlab.tracing import Event
 
 
@@ -32,6 +33,7 @@ class Obstacle(Enum):
     UNCHECKED = auto()
     DYNAMIC_SELF = auto()
     KEEPS_CLOSURE = auto()
+    CAPTURES_ACCESS = auto()
     EXPORTED_BODY = auto()
     OTHER_EXIT = auto()
 
@@ -79,6 +81,13 @@ class BodyCopied(Event):
 @dataclass
 class ArgumentHeld(Event):
     holder: Instruction  # A `begin_borrow` or a `move_value`.
+
+
+@dataclass
+class AccessMerged(Event):
+    inner: Instruction
+    ends: list[Instruction]
+    address: Value
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from compilerlab.analysis.uses import is_a
+from compilerlab.analysis.uses import is_a, is_parameter
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.effects import promised
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.types import Foreign
-from compilerlab.ir.values import Literal
+from compilerlab.ir.types import Address, Foreign
+from compilerlab.ir.values import Literal, Value
 from compilerlab.passes.inline.events import Obstacle
 
 _HANDSHAKES = (op.RETAIN_RV.name, op.CLAIM_RV.name)
@@ -67,6 +67,10 @@ def _of_body(call: Instruction, callee: Function) -> Iterator[Obstacle]:
             yield Obstacle.DYNAMIC_STACK
         if instruction.opcode is op.OTHER_BR and not instruction.successors:
             yield Obstacle.OTHER_EXIT
+    for parameter, argument in zip(callee.parameters, call.arguments, strict=True):
+        is_captured = any(is_a(user, op.PARTIAL_APPLY) for user in parameter.users)
+        if is_captured and "opaque" in callee.attrs and isinstance(argument.type, Address) and not is_variable(argument):
+            yield Obstacle.CAPTURES_ACCESS
     if any(block.pad for block in callee.blocks):
         if "funclets" in caller.attrs:
             yield Obstacle.NESTED_FUNCLETS
@@ -93,6 +97,11 @@ def _runs_on_target(callee: Function, caller: Function) -> bool:
 def _features(function: Function, sign: str) -> set[str]:
     listed = str(function.attrs.get("target_features", "")).split(",")
     return {feature for feature in listed if feature.startswith(sign)}
+
+
+def is_variable(address: Value) -> bool:
+    """Whether it is where a variable lives, and not an address that an access to one has given."""
+    return is_parameter(address) or is_a(address, op.ALLOC_STACK, op.CONTENTS, op.MARK_UNINIT)
 
 
 def is_static(slot: Instruction) -> bool:

@@ -31,6 +31,8 @@ REASONS = {
     Obstacle.DYNAMIC_SELF: "it uses `Self`, which would mean something else in the caller",
     Obstacle.KEEPS_CLOSURE: "it lends out a closure that Swift will keep alive until the function returns, so in "
     "the caller what the closure captures would die later",
+    Obstacle.CAPTURES_ACCESS: "a closure in it captures an `inout` argument, and raw SIL may not capture the "
+    "caller's access to that",
     Obstacle.EXPORTED_BODY: "other modules may copy the caller's body, and they may not see this one's",
     Obstacle.OTHER_EXIT: "it can be left in a way that is neither a plain return nor a plain throw",
 }
@@ -70,6 +72,9 @@ def tell(event: Event, narrator: Narrator) -> None:
         case events.ArgumentHeld(holder):
             template = "The callee owned {:v} until the end of its parameter's scope. A lexical move keeps that so."
             narrator.tell("added", Sentence(template, holder.operands[0]), holder)
+        case events.AccessMerged(inner, ends, address):
+            template = "The caller has exclusive access to {:v} for the whole call, so the callee's own is not needed."
+            narrator.tell("removed", Sentence(template, address), inner, *ends)
         case events.ResultHeld(holders):
             template = "Nothing looks at the result, so Swift would now drop it early. This keeps it alive as before."
             narrator.tell("added", Sentence(template), *holders)
