@@ -83,7 +83,9 @@ def _note(entry: Entry) -> str:
     kind = entry.survivor.kind
     label = f'<span class="cl-kind cl-{kind.replace(" ", "-")}">{kind}</span>'
     remedies = "".join(f'<span class="cl-help">Help: {prose(remedy)}</span>' for remedy in entry.remedies)
-    return f"{label}<span><b>{prose(entry.heading)}.</b> {prose(entry.text)}{remedies}</span>"
+    call = entry.survivor.location.inlined_at
+    inlined = f" This copy of the code was inlined at {escape(call.source.name)}:{call.line}." if call else ""
+    return f"{label}<span><b>{prose(entry.heading)}.</b> {prose(entry.text)}{inlined}{remedies}</span>"
 
 
 def _clickable(survivor: Survivor, style: str, html: str, numbers: dict[Survivor, int]) -> str:

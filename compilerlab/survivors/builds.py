@@ -15,6 +15,7 @@ from compilerlab.clang.loading import read_output
 from compilerlab.clang.sources import Sources
 from compilerlab.errors import Location, counted
 from compilerlab.ir.functions import Module
+from compilerlab.ir.instructions import Instruction
 from compilerlab.llvm.debug_info import DebugInfo
 from compilerlab.llvm.dumps import AFTER, BEFORE, definitions, with_bodies
 from compilerlab.llvm.reader import read_code
@@ -64,6 +65,17 @@ def report_on_build(command: Command, wanted: str | None) -> Report:
 def _when_done(first: Future[Any], then: Callable[[], T]) -> T:
     wait([first])
     return then()
+
+
+def _merge(survivor: Survivor, calls: list[Instruction], examined: Examined) -> None:
+    """Make the survivor of the first call stand for them all."""
+    subjects = list(dict.fromkeys(map(examined.reasons.subject, calls)))
+    merged = f"A later pass merged {counted(len(calls) - 1, 'call')} from other branches into it"
+    if others := [call for call in calls if examined.say.lines([call]) != examined.say.lines(calls[:1])]:
+        merged += f", on {examined.say.lines(others, 'and')}"
+    survivor.subject = " or ".join(subjects) if len(subjects) <= 2 else "one of several objects"
+    survivor.why = survivor.why._replace(text=f"{survivor.why.text} {merged}.")
+    survivor.instruction = None  # So no remedy is claimed for it.
 
 
 class _Build:
@@ -127,9 +139,7 @@ class _Build:
             survivor = examined.survivor(calls[0], None if name in self._after else NOT_OPTIMIZED)
             survivor.location = located.place or survivor.location
             if len(calls) > 1:
-                merged = f"A later pass merged {counted(len(calls) - 1, 'call')} from other branches into it."
-                survivor.why = survivor.why._replace(text=f"{survivor.why.text} {merged}")
-                survivor.instruction = None  # So no remedy is claimed for it.
+                _merge(survivor, calls, examined)
             survivors.append(survivor)
         for survivor in survivors:
             if not survivor.location.source.is_compiled:

@@ -117,17 +117,34 @@ def _borrow_locals(site: _Site) -> Iterator[Change]:
     edits, retains, names = [], [], []
     for retain, root in _stuck_retains(site):
         variable = site.examined.say.variables.get(root)
-        if is_a(root, op.LOAD) and variable and variable.location and variable.location.line == retain.line:
+        if not (is_a(root, op.LOAD) and variable and variable.location and variable.location.line == retain.line):
+            continue
+        if not _is_assigned(site, site.examined.say.slot(root.operands[0], root)):
             declaration = re.compile(rf"[^;\n]*?\b{re.escape(variable.name)}()\s*=\s*(?:self->)?\w+\s*;")
             found = declaration.match(site.text.code, variable.location.offset)
-            if found and retain.location.offset < found.end() and f"`{variable.name}`" not in names:
+            if not found or "objc_precise_lifetime" in found[0]:  # The programmer has asked for that retain.
+                continue
+            if retain.location.offset < found.end() and f"`{variable.name}`" not in names:
                 edits.append(Edit(found.start(1), found.start(1), f" {_BORROWED}"))
                 retains.append(retain)
                 names.append(f"`{variable.name}`")
     if retains:
         advice = f"Declare {' and '.join(names)} with `{_BORROWED}`"
-        condition = "the variable that it is copied from keeps its object meanwhile"
+        condition = "nothing that the function calls sets the variable that it is copied from"
         yield site.change(edits, _with_partners(site, retains), advice, condition)
+
+
+def _is_assigned(site: _Site, variable: str) -> bool:
+    """Whether the function itself may set a variable, so that an object which only it holds would die."""
+    say, name = site.examined.say, variable.strip("`_")
+    for instruction in site.examined.function.instructions():
+        if instruction.attrs.get("selector") == f"set{name[:1].upper()}{name[1:]}:":
+            return True
+        if instruction.opcode in (op.STORE, op.STORE_STRONG):
+            address = instruction.operands[1 if instruction.opcode is op.STORE else 0]
+            if say.slot(address, instruction).rpartition("->")[2].strip("`_") == name:
+                return True
+    return False
 
 
 def _skip_getters(site: _Site, module: Module) -> Iterator[Change]:
@@ -142,12 +159,15 @@ def _skip_getters(site: _Site, module: Module) -> Iterator[Change]:
             name, end = str(message.attrs.get("selector", "")), survivor.location.offset
             start = end - len("self.")
             is_dotted = site.text.word(end) == name and site.text.start_of_chain(end) == start
-            if name and is_dotted and site.text.word(start) == "self" and _is_plain(owner[1], name, site.text, module):
+            is_own = name and is_dotted and site.text.word(start) == "self"
+            if is_own and _is_plain(owner[1], name, site.text, module) and not _is_assigned(site, name):
                 edits[start] = Edit(start, end, "self->_")
                 results.append(survivor)
                 names[name] = None
     if results:
-        advice = "Read " + " and ".join(f"`_{name}` in place of `self.{name}`" for name in names)
+        # In a block, `self` may be a strong copy of a weak one. A bare `_items` would capture the method's.
+        prefix = "self->_" if "_block_invoke" in site.examined.name else "_"
+        advice = "Read " + " and ".join(f"`{prefix}{name}` in place of `self.{name}`" for name in names)
         advice += f" on {site.examined.say.lines((s.instruction for s in results if s.instruction), 'and')}"
         condition = "no subclass overrides the getter, and the property is not set while its object is in use"
         yield site.change(list(edits.values()), _with_partners(site, results), advice, condition)

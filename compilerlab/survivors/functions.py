@@ -84,13 +84,20 @@ class Examined:
         if call in self.say.entry_retains and (declaration := self._declaration(call.operands[0])):
             return declaration
         if self.say.own_place(call) is None and call.opcode in (op.RETAIN, op.RELEASE):
-            # A release follows the last use. A retain belongs with the read of its object, or else with what follows.
-            root, above = operand_root(call), call.prev
-            while above and above is not root and above.opcode not in op.CALLS:
-                above = above.prev
-            if above and (above is root or call.opcode is op.RELEASE) and (place := self.say.own_place(above)):
-                return place
+            return self._place_above(call) or call.location
         return call.location
+
+    def _place_above(self, call: Instruction) -> Location | None:
+        """A release follows the last use. A retain belongs with the read of its object, or else with what follows."""
+        above = call.prev
+        while above:
+            place = None if is_debug(above) else self.say.own_place(above)
+            if above is operand_root(call) or (place and call.opcode is op.RELEASE):
+                return place
+            if above.opcode in op.CALLS and call.opcode is op.RETAIN:
+                break
+            above = above.prev
+        return None
 
     def _declaration(self, parameter: Value) -> Location | None:
         variable = self.say.variables.get(parameter)

@@ -41,7 +41,8 @@ def obstacle(event: Event, say: Phrases) -> str:
             return "LLVM's search from the retain and its search from the release end at different partners."
         case events.Unconfirmed(cause=Event() as cause) | events.Unmatched(cause=Event() as cause):
             return obstacle(cause, say)
-        case events.Unmatched(direction, absence=events.Absence() as absence):
+        case events.Unmatched(direction, root, absence=events.Absence() as absence):
+            absence = absence._replace(heir=_passed_on(root, absence.heir) or absence.heir)
             return _absent(direction, absence, None, say)
         case events.Unbalanced():
             return "By LLVM's count, the paths through the retains and those through the releases differ in number."
@@ -58,7 +59,7 @@ def obstacle(event: Event, say: Phrases) -> str:
         case events.MissingOnEdge(cause=Event() as cause):
             return obstacle(cause, say)
         case events.MissingOnEdge(direction, root, edge=(_, _) as edge, absence=events.Absence() as absence):
-            if direction is Direction.UP and (heir := _passed_as(root, edge)):
+            if direction is Direction.UP and (heir := _passed_as(root, edge) or _passed_on(root, absence.heir)):
                 absence = absence._replace(heir=heir)
             return _absent(direction, absence, edge, say)
         case events.PartialMerge(direction, block=block, first_merge=first):
@@ -156,7 +157,7 @@ def _absent(direction: Direction, absence: events.Absence, edge: CfgEdge | None,
         loop = say.lines([_last(absence.back_edge[0])])
         return f"A partner is in another trip round the loop at {loop}, and LLVM does not look that far."
     if isinstance(heir, Instruction):
-        return f"On one path {say.cite(heir)} takes the object, and no release of it follows. {_EVERY_PATH}."
+        return f"LLVM finds no release of it after {say.cite(heir)}, which takes the object. {_EVERY_PATH}."
     if edge is None:
         return f"Its partner is given the object by another route, and {_RENAMED}."
     source, target = edge
@@ -172,6 +173,13 @@ def _passed_as(root: Value, edge: CfgEdge) -> Value | None:
     for argument in target.arguments:
         if any(block is source and root_of(passed) is root for block, passed in argument.inputs()):
             return argument
+    return None
+
+
+def _passed_on(root: Value, heir: Value | None) -> Value | None:
+    """After a store, the object may still go on under another name, and be released by that."""
+    if isinstance(heir, Instruction) and len(heir.block.successors) == 1:
+        return _passed_as(root, (heir.block, heir.block.successors[0]))
     return None
 
 

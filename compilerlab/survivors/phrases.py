@@ -3,6 +3,7 @@
 What cannot be quoted, such as a message inside a macro, is described. With no source at all, the IR is quoted.
 """
 
+import re
 from collections.abc import Iterable
 
 from compilerlab.analysis.pointers import underlying_object
@@ -11,6 +12,7 @@ from compilerlab.errors import Location
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
+from compilerlab.ir.layout import number, pointer_size
 from compilerlab.ir.printer import BARE
 from compilerlab.ir.values import Global, Value
 from compilerlab.llvm.debug_info import DebugInfo
@@ -74,28 +76,30 @@ class Phrases:
 
     def lines(self, instructions: Iterable[Instruction], joint: str = "or") -> str:
         """As in "line 7", "line 7 or 9" and "lines 7 and 9"."""
+        return self.lines_at(filter(None, map(self.place, instructions)), joint)
+
+    def lines_at(self, places: Iterable[Location], joint: str = "or") -> str:
         home = self.function.location.source if self.function.location else None
-        places = sorted(
-            {
-                (place.line, place.source is not home, place.source.name)
-                for i in instructions
-                if (place := self.place(i))
-            }
-        )
-        numbers = [f"{line} of {name}" if is_away else str(line) for line, is_away, name in places]
+        # One in a header comes first, since "line 9 or 3 of Kit.h" would put both there.
+        found = sorted({(place.source is home, place.source.name, place.line) for place in places})
+        numbers = [str(line) if is_home else f"{line} of {name}" for is_home, name, line in found]
         if len(numbers) < 2:
             return f"line {numbers[0]}" if numbers else "another line"
         if len(numbers) > _MOST_LINES:
             numbers[_MOST_LINES - 1 :] = [f"{len(numbers) - _MOST_LINES + 1} others"]
         return f"{'line' if joint == 'or' else 'lines'} {', '.join(numbers[:-1])} {joint} {numbers[-1]}"
 
+    def where(self, instruction: Instruction) -> str:
+        """As in "on line 7", or "near line 7" if it has only a neighbour's place."""
+        is_exact = not self.has_source or instruction in self.places or self.own_place(instruction)
+        return f"{'on' if is_exact else 'near'} {self.lines([instruction])}"
+
     def cite(self, instruction: Instruction) -> str:
         """As in "`[all has:item]` on line 37"."""
         instruction = owner_of(instruction) or instruction
         if not instruction.placed:
             return f"a {instruction.opcode.name} near {self.lines([instruction])} that LLVM has since deleted"
-        is_exact = not self.has_source or instruction in self.places or self.own_place(instruction)
-        return f"{self.action(instruction)} {'on' if is_exact else 'near'} {self.lines([instruction])}"
+        return f"{self.action(instruction)} {self.where(instruction)}"
 
     # Values
 
@@ -127,6 +131,8 @@ class Phrases:
             return action if action.startswith("`") else f"the result of {action}"
         if is_parameter(root):
             return f"`{root.name}`" if root.name.isidentifier() else "a parameter"
+        if root.name.startswith(("_unnamed_cfstring_", ".objc_str")):
+            return "a string literal"
         return "a constant" if isinstance(root, Global) else "an object"
 
     def slot(self, address: Value, access: Instruction) -> str:
@@ -138,9 +144,10 @@ class Phrases:
             return f"`{path.text}`"
         if is_a(base, op.ALLOC_STACK):
             return self._on_stack(address, base)
-        if isinstance(base, Global) and base.name.rpartition(".")[2].isidentifier() and base.name[:2] != "_Z":
-            is_own = not base.name.startswith(("OBJC_", "_OBJC_", "._OBJC_"))
-            return f"`{base.name.rpartition('.')[2]}`" if is_own else ""
+        if isinstance(base, Global):
+            name = _name_of_global(base)
+            is_whole = number(base.attrs, "size") <= pointer_size(self.function.module) and address is base
+            return name and (f"`{name}`" if is_whole else f"a part of `{name}`")
         holder = self.variables[base].name if base in self.variables else ""
         if address is base and is_parameter(base) and holder not in ("", "self", "this"):
             return f"`*{holder}`"
@@ -155,11 +162,21 @@ class Phrases:
             return f"`{self.variables[slot].name}`" if address is slot else f"a part of `{self.variables[slot].name}`"
         if is_block(slot):
             for user in address.users:
-                if is_a(user, op.STORE) and root_of(user.operands[0]) in self.variables:
-                    return f"the block's {self.value(user.operands[0])}"
+                if name := self._captured(user, address):
+                    return f"the block's {name}"
             return "what the block captured"
         is_byref = "__block_byref" in str(slot.attrs.get("llvm"))  # Clang names it after its variable.
         return f"`{slot.name.partition('.')[0]}`" if is_byref and not slot.name.isdigit() else ""
+
+    def _captured(self, user: Value, address: Value) -> str:
+        """The variable that an instruction copies into a block."""
+        if is_a(user, op.COPY_WEAK) and user.operands[0] is address and user.operands[1] in self.variables:
+            return self.value(user.operands[1])
+        if not is_a(user, op.STORE) or user.operands[1] is not address:
+            return ""
+        root = root_of(user.operands[0])
+        is_named = root in self.variables or (is_a(root, op.LOAD) and self.variables.at(root.operands[0]))
+        return self.value(root) if is_named else ""
 
     # Instructions
 
@@ -204,6 +221,15 @@ class Phrases:
         if selector:
             return f"the message `{selector}`{macro}"
         return f"the call of `{name}`{macro}" if name else f"a call through a block or a pointer{macro}"
+
+
+def _name_of_global(variable: Global) -> str:
+    """Nothing for one of Clang's own. One inside a function has that function's name in front, mangled in C++."""
+    name = variable.name.rpartition(".")[2]
+    if name.startswith("_Z"):
+        ends = re.finditer(r"(?=([0-9]{1,3})([^\W\d]\w*?)E?$)", name)
+        return next((end[2] for end in ends if int(end[1]) == len(end[2])), "")
+    return name if name.isidentifier() and not variable.name.startswith(("OBJC_", "_OBJC_", "._OBJC_")) else ""
 
 
 def is_block(slot: Value) -> bool:

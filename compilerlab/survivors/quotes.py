@@ -5,7 +5,7 @@ import re
 from compilerlab.survivors.source_text import SourceText
 
 _LONGEST_QUOTE = 44
-_GOES_ON = re.compile(r"\s*(->|\)?[([]|=(?!=))")
+_GOES_ON = re.compile(r"\s*(->|\)?[([]|=(?!=)|{|:)")
 _KEYWORDS = frozenset({"break", "continue", "do", "else", "for", "goto", "if", "return", "switch", "while"})
 
 
@@ -58,6 +58,8 @@ def quote_call(text: SourceText, offset: int, callee: str) -> str:
     if not is_same:
         return ""
     start, end = text.start_of_chain(found.end()), text.after_group(text.code.index("(", found.end()))
+    if not callee and "(" in text.code[end : text.end_of_chain(offset)]:  # Both calls of `f(a).g(b)` have this place.
+        return ""
     whole = text.quote(start, end)
     return whole if len(whole) <= _LONGEST_QUOTE else f"{found[0]}(…)"
 

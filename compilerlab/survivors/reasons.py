@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from compilerlab.analysis.orders import postorder
 from compilerlab.analysis.pointers import underlying_object
 from compilerlab.analysis.uses import is_a, is_parameter
+from compilerlab.errors import Location
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
 from compilerlab.passes.arc import events
@@ -46,7 +47,7 @@ _ALWAYS = {
     "retain_autorelease_rv": "The object is returned, so it must stay alive until the caller has taken it.",
     "bridge": "It is a cast between ownership rules.",
 }
-_NEVER_RELEASED = "No release of it follows, so other code takes it over, as with `__bridge_retained` or `ns_consumed`."
+_NEVER_RELEASED = "No release of it follows, so other code takes it over, as a cast or a consumed argument can."
 _NEVER_RETURNS = "No path from here returns, so there is no release to remove it with."
 _NO_VERDICT = "Our optimizer and this Clang's differ on this function, so we cannot say why the pair stays."
 
@@ -94,8 +95,9 @@ class Reasons:
         if call.opcode in (op.POOL_PUSH, op.POOL_POP):
             return ""
         root = operand_root(call)
-        if call.opcode is op.RELEASE and is_a(root, op.LOAD) and overwriter(root) and not self.ownership.takers[call]:
-            return f"the old value of {self.say.slot(root.operands[0], root) or 'a variable'}"
+        is_untaken = call.opcode is op.RELEASE and not self.ownership.takers[call]
+        if is_untaken and is_a(root, op.LOAD) and (store := overwriter(root)):
+            return f"the old value of {self.say.slot(root.operands[0], store) or 'a variable'}"
         return self.say.value(root)
 
     def partners(self, call: Instruction) -> list[Instruction]:
@@ -134,8 +136,14 @@ class Reasons:
         return is_judged and retain not in self.ownership.dedicated
 
     def _until(self, taker: Instruction, releases: list[Instruction]) -> str:
-        lines = self.say.lines(releases)
-        return "while this line uses it" if lines == self.say.lines([taker]) else f"until {lines}"
+        start = self.say.place(taker)
+        assert start
+        ends = [_seen_from(start, place) for place in map(self.say.place, releases) if place]
+        if all((end.source, end.line) == (start.source, start.line) for end in ends):
+            return "while this line uses it"
+        if all(_is_earlier_in_statement(end, start) for end in ends):  # Clang puts a release where that begins.
+            return "while this statement uses it"
+        return f"until {self.say.lines_at(ends)}"
 
     def _occasion(self, retain: Instruction) -> str:
         if retain in self.say.entry_retains:
@@ -175,17 +183,17 @@ class Reasons:
         return sentence
 
     def _heir(self, heir: Instruction) -> str:
-        line = self.say.lines([heir])
+        where = self.say.where(heir)
         if heir.opcode in (op.RET, op.RETAIN) or (heir.opcode in AUTORELEASES and self._is_returned(heir)):
             return "It is returned, so it must outlive this function."
         if heir.opcode in AUTORELEASES:
-            return f"It must outlive this function, so it goes to the autorelease pool on {line}."
+            return f"It must outlive this function, so it goes to the autorelease pool {where}."
         if heir.opcode is not op.STORE:
             return f"{capitalized(self.say.cite(heir))} takes the reference over, as every initializer does."
         if is_block(underlying_object(heir.operands[1])):
-            return f"It is stored in the block on {line}, which must hold what it captures."
+            return f"It is stored in the block {where}, which must hold what it captures."
         slot = self.say.slot(heir.operands[1], heir)
-        return f"It is stored {f'in {slot} ' if slot else ''}on {line}, and that keeps the reference."
+        return f"It is stored {f'in {slot} ' if slot else ''}{where}, and that keeps the reference."
 
     def _is_returned(self, autorelease: Instruction) -> bool:
         returned = (block.terminator for block in self.say.function.blocks)
@@ -235,6 +243,20 @@ class Reasons:
 
     def _event(self, call: Instruction) -> Event | None:
         return self._events[call][0] if call in self._events else None
+
+
+def _seen_from(viewer: Location, place: Location) -> Location:
+    """A place in code that was inlined into the viewer's is seen as the call of that code."""
+    seen: Location | None = place
+    while seen and seen.inlined_at != viewer.inlined_at:
+        seen = seen.inlined_at
+    return seen or place
+
+
+def _is_earlier_in_statement(place: Location, later: Location) -> bool:
+    if place.source is not later.source or not place.source.is_compiled or place.offset > later.offset:
+        return False
+    return ";" not in text_of(place.source).code[place.offset : later.offset]
 
 
 def _may_return(call: Instruction) -> bool:

@@ -1,5 +1,6 @@
 """What `why` finds: the counting calls that a build keeps, each with its place and its reason."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -85,6 +86,10 @@ class Report(list[Survivor]):
         self, survivors: Iterable[Survivor], name: str, origin: str, notes: Iterable[str] = (), of_copies: bool = False
     ) -> None:
         super().__init__(_in_order(list(survivors)))
+        functions = Counter(title for title, _ in {(survivor.title, survivor.function) for survivor in self})
+        for survivor in self:
+            if functions[survivor.title] > 1:  # As for overloads, and the several forms of a C++ constructor.
+                survivor.title = f"{survivor.title} ({survivor.function})"
         self.name = name
         self.origin = origin  # A sentence on whose calls these are.
         self.notes = list(notes)
