@@ -134,7 +134,7 @@ class Writer:
 
     def statement(self, depth):
         simple = [self.declaration] * 5 + [self.assignment] * 2 + [self.printing] * 3
-        simple += [self.mutation, self.leaving]
+        simple += [self.mutation, self.local_closure, self.leaving]
         nested = [self.condition, self.binding, self.loop, self.switch, self.catching, self.deferring]
         return self.rng.choice(simple + nested if depth else simple)(depth - 1)
 
@@ -144,6 +144,11 @@ class Writer:
         line = f"{'var' if variable.is_mutable and not is_closure else 'let'} {variable.name}: {variable.type} = {self.expression(variable.type)}"
         self.scope.append(variable._replace(is_mutable=variable.is_mutable and not is_closure))
         return [line, f"say({variable.name}(1))"] if is_closure and self.rng.random() < 0.7 else [line]
+
+    def local_closure(self, depth):
+        """One that is only called, which is what `closures` looks for."""
+        name = self.fresh()
+        return [f"let {name} = {self.closure()}", f"say({name}(0) % 2 == 0 ? {name}(1) : 0)"]
 
     def assignment(self, depth):
         mutable = [variable for variable in self.scope if variable.is_mutable]
