@@ -102,7 +102,7 @@ def lab_notebook(lab: int, exercises: Collection[Exercise]) -> str:
         size = f"*{counted(exercise.points, 'point')}, about {exercise.parts['MINUTES']} minutes.*"
         cells.append(text(f"## {exercise.title}\n\n{size}\n{exercise.statement}"))
         cells += map(code, given_cells(exercise))
-    cells += [text(_FAREWELL), code("cl.download_button()")]
+    cells += [text(_FAREWELL), code("import compilerlab as cl\n\ncl.download_button()")]
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"  # Random ids would make every copy look edited.
     return _as_json({"cells": cells, "metadata": _KERNEL, "nbformat": 4, "nbformat_minor": 5})

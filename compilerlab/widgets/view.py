@@ -96,8 +96,7 @@ class ModelView(anywidget.AnyWidget):
             finally:
                 self._is_answering = False
             if "ticket" in request:
-                buffers = reply.pop("buffers", None)
-                self.send({**reply, "ticket": request["ticket"]}, buffers)
+                self.send({**reply, "ticket": request["ticket"]})
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         with self._lock, finishing_first():

@@ -96,7 +96,6 @@ export class BenchView extends View {
     const reply = await this.ask({ ...request, edits });
     this.#unanswered -= 1;
     if (reply) this.receive(reply);
-    if (reply?.filename && reply.buffers) download(reply.filename, reply.buffers);
     return reply;
   }
 
@@ -110,14 +109,4 @@ export class BenchView extends View {
     /** @type {HTMLInputElement} */ (part(this.stage, "[type=search]")).disabled = !isAwake;
     this.stage.classList.toggle("cl-asleep", !isAwake);
   }
-}
-
-/**
- * @param {string} filename
- * @param {BlobPart[]} parts
- */
-function download(filename, parts) {
-  const href = URL.createObjectURL(new Blob(parts));
-  Object.assign(document.createElement("a"), { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -9,7 +9,6 @@ function controlMarkup({ kind, label }) {
     button: `<button>${text}</button>`,
     toggle: `<button>${text}</button>`,
     copy: `<button>${text}</button>`,
-    note: `<span>${text}</span>`,
     check: `<label><input type="checkbox"> ${text}</label>`,
     menu: `<label>${text} <select></select></label>`,
     choice: `<span role="group" aria-label="${text}"></span>`,

@@ -4,6 +4,7 @@
 // is a kernel, a widget that is never displayed joins the two: both know the same `link`.
 
 import { BenchView } from "./bench.js";
+import { DownloadView } from "./download.js";
 import { Link } from "./link.js";
 import { ListingView } from "./listing.js";
 import { PlayerView } from "./player.js";
@@ -60,6 +61,7 @@ class WidgetElement extends HTMLElement {
       if (greeting?.frame) this.#view = new BenchView(greeting.frame, (id) => elementFor(this.localName, id, true));
       if (greeting?.listing)
         this.#view = new ListingView(greeting.listing, (id) => elementFor(this.localName, id, true));
+      if (greeting?.downloadAdvice) this.#view = new DownloadView(greeting.downloadAdvice);
       if (!this.#view) return;
       this.replaceChildren(this.#view.root);
       if (this.dataset.isOpened) requestAnimationFrame(() => this.#present());

@@ -13,10 +13,10 @@ export class Link {
    */
   constructor(model, onMessage, onEnd) {
     this.model = model;
-    model.on("msg:custom", (message, buffers) => {
+    model.on("msg:custom", (message) => {
       // A reply goes to every tab that has the notebook open, and is only for the one that asked.
       if (message.ticket === undefined) onMessage(message);
-      else this.#waiting.get(message.ticket)?.({ ...message, buffers });
+      else this.#waiting.get(message.ticket)?.(message);
     });
     const end = () => {
       onEnd();

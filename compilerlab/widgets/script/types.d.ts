@@ -75,7 +75,7 @@ interface Place {
 
 interface Control {
   id: number;
-  kind: "button" | "toggle" | "check" | "menu" | "choice" | "field" | "text" | "copy" | "note";
+  kind: "button" | "toggle" | "check" | "menu" | "choice" | "field" | "text" | "copy";
   label: string;
   tip: string;
   style: string;
@@ -115,15 +115,23 @@ interface Message {
   /** The HTML of an annotated listing, and the link of the player that it has opened. */
   listing?: string;
   opened?: string;
-  filename?: string;
-  buffers?: DataView<ArrayBuffer>[];
+  /** What the download button says where it cannot work, and its zip in base 64. */
+  downloadAdvice?: string;
+  archive?: string;
+}
+
+/** How a kernel reports running some code, or evaluating an expression. */
+interface Evaluation {
+  status: string;
+  evalue: string;
+  data: { "text/plain": string };
 }
 
 /** What is used of anywidget's model, and of JupyterLab's widget manager. */
 interface Model {
   get(name: string): string;
   send(content: object): void;
-  on(event: "msg:custom", listener: (message: Message, buffers: DataView<ArrayBuffer>[]) => void): void;
+  on(event: "msg:custom", listener: (message: Message) => void): void;
   on(event: "comm:close", listener: () => void): void;
   widget_manager: {
     get_model(id: string): Promise<{ comm_live: boolean }>;
