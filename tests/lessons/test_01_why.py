@@ -48,3 +48,13 @@ def test_the_real_function(lesson):
     assert reason.startswith("Kept") and "`entry` → `lpad`" in reason
     lesson.says("two retains of nine")
     assert [series["retain"] for series in bars(lesson["chart"].value).values()] == [9, 7]
+
+
+def test_why(lesson):
+    lesson.says("The one at the `return`")
+    first, second = [s for s in lesson["why"].value if s.heading == "retain of `fallback`"]
+    assert (first.line, first.kind, second.line, second.kind) == (48, "not removed", 53, "needed")
+    assert "LLVM pairs only the nearest calls" in first.reason
+    lesson.says("Four of its eight calls are in the loop")
+    last = lesson.edit("why", ('"fresh_or"', '"last"')).value
+    assert [survivor.in_loop for survivor in last] == [True] * 4 + [False] * 4

@@ -68,3 +68,10 @@ def test_sizes(lesson):
     sizes = lesson.sizes
     assert [{line[n + 1] - line[n] for n in range(1, 8)} for line in sizes.values()] == [{7}, {19}, {4}, {4}]
     assert all(sizes[f"inline, {n} objects"][1] < sizes[f"shared, {n} objects"][1] for n in (2, 8))
+
+
+def test_real_swift(lesson):
+    lesson.says("Three, three and two")
+    source, target, defer = "destroy_value %source", "destroy_value %target", 'call @"$defer #1 () in backUp(_:)"()'
+    exits = [[row for row in rows(block) if row in (source, target, defer)] for block in ended(lesson["sil"]).blocks]
+    assert sorted(filter(None, exits)) == [[defer, source], [target, defer, source], [target, defer, source]]

@@ -1,5 +1,6 @@
 import compilerlab as cl
 from tests.lessons.reading import bars, ended, faults, printed, rows, steps
+from tests.support import opcodes_in
 
 
 def test_what_a_closure_is(lesson):
@@ -51,3 +52,12 @@ def test_the_chart(lesson):
         "counting operations": {"no pass": 61, "arc-plus": 21, "closures": 81, "both": 1},
     }
     assert len({run.output for run in lesson.runs.values()}) == 1
+
+
+def test_real_swift(lesson):
+    lesson.says("Both calls become direct, and then all three copies go")
+    before, after = opcodes_in(lesson.swift["greetTwice(_:)"]), opcodes_in(ended(lesson["twice"]))
+    assert [(before[name], after[name]) for name in ("partial_apply", "copy_value")] == [(1, 0), (3, 0)]
+    calls = [i for i in ended(lesson["twice"]).instructions() if i.opcode.name == "call"]
+    assert [call.operands[0].name for call in calls] == ["closure #1 in greetTwice(_:)"] * 2
+    assert "Nothing has changed" in steps(lesson["escapes"]) and "has none to give" in steps(lesson["escapes"])

@@ -1,0 +1,14 @@
+final class File {}
+
+func lock() {}
+func unlock() {}
+func copy(_ from: File, _ to: File) throws {}
+
+func backUp(_ isNeeded: Bool) throws {
+  let source = File()
+  lock()
+  defer { unlock() }
+  guard isNeeded else { return }
+  let target = File()
+  try copy(source, target)
+}
