@@ -81,6 +81,7 @@ def test_doing_nothing_earns_nothing(name):
     "name, opcodes",
     [
         ("eliminate_pairs", ["retain", "release"]),
+        ("best_optimizer", ["retain", "release"]),
         ("dead_stores", ["store"]),
     ],
 )
