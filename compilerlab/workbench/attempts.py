@@ -85,6 +85,8 @@ class Attempt:
             self.maps.set(f"{_kind(original)} {name}", f"`{spelling(copy)}`")
 
     def _cloned(self, cloner: Cloner, original: Instruction, clone: Instruction) -> None:
+        if "alias" in clone.attrs:  # The original's name in a `.sil` file, in which the copy is not.
+            clone.set(alias=None)
         self.links[self._originals.get(original, original)] = clone
         if original.block in cloner.blocks:
             self.links[self._originals.get(original.block, original.block)] = cloner.blocks[original.block]

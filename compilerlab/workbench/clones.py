@@ -7,7 +7,7 @@ runs the same job again.
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from compilerlab.analysis.loops import natural_loops
+from compilerlab.analysis.loops import Loop, natural_loops
 from compilerlab.errors import Error, suggestion
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.cloner import Cloner
@@ -21,6 +21,7 @@ from compilerlab.tracing import Narrator, Sentence
 from compilerlab.workbench.attempts import HOOKS, Attempt, spelling
 from compilerlab.workbench.calls import Workbench, parsing_code, undoable
 from compilerlab.workbench.judging import judgement
+from compilerlab.workbench.peeling import peel_loop
 from compilerlab.workbench.playback import Playback
 
 Job = Callable[[Attempt], None]
@@ -118,11 +119,8 @@ class CloneBench(Workbench[Setup]):
         header, body = loops[0]
 
         def job(attempt: Attempt) -> None:
-            cloner = attempt.cloner(PeelingCloner)
-            cloner.header = attempt.own(header)
-            blocks = [attempt.own(block) for block in self.function.blocks if block in body]
-            outside = [attempt.own(source) for source in header.predecessors if source not in body]
-            duplicate_blocks(blocks, outside, cloner, attempt.trace)
+            loop = Loop(attempt.own(header), frozenset(map(attempt.own, body)))
+            peel_loop(loop, attempt.cloner(PeelingCloner), attempt.trace)
 
         self.state = self._attempted(self.state._replace(job=job))
 

@@ -3,6 +3,8 @@
 import pytest
 
 import compilerlab as cl
+from tests.oracle import swift
+from tests.support import PROGRAMS, opcodes_in
 from tests.widgets.hands import Hands
 from tests.widgets.test_random_clicks import check_random_clicks
 
@@ -89,3 +91,31 @@ def test_a_fault_of_ownership_is_lit_and_can_be_stepped_through(f):
 def test_without_ownership_no_move_is_judged(f):
     f.attrs = {name: value for name, value in f.attrs.items() if name != "ossa"}
     assert "no move can be judged" in cl.arc_workbench(f).outcome.reason
+
+
+def with_each_loop_peeled():
+    module = cl.load(PROGRAMS / "swift" / "exits.sil")
+    for name in ("search", "main()"):  # One leaves by way of its cleanups, and the other straight into its `return`.
+        bench = cl.clone_workbench(module[name])
+        bench.peel()
+        assert bench.verdict().startswith("It verifies")
+        module = bench.result().module
+    return module
+
+
+def test_a_loop_is_peeled_with_its_ways_out():
+    module = with_each_loop_peeled()
+    assert opcodes_in(module["search"])["destroy_value"] == 2 * 6 + 1  # `i` alone is from outside the loop.
+    assert opcodes_in(module["main()"])["ret"] == 1
+
+
+@pytest.mark.swift
+def test_swift_verifies_a_peeled_loop_and_it_prints_the_same(tmp_path):
+    cl.save(with_each_loop_peeled(), tmp_path / "exits.sil")
+    assert swift.output(tmp_path / "exits.sil", "exits") == (PROGRAMS / "swift" / "exits.out").read_text()
+
+
+def test_a_copy_is_not_said_to_be_in_the_file():
+    bench = cl.clone_workbench(cl.load(PROGRAMS / "swift" / "exits.sil")["search"])
+    bench.duplicate()
+    assert "`%i.1` leaks" in bench.verdict()
