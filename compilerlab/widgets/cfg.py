@@ -44,6 +44,7 @@ class CfgWorkbench(BenchView):
     """
 
     model: CfgBench
+    counts_both_clicks = True  # That is how a block is connected to itself.
 
     def __init__(self, function: Function | None = None) -> None:
         model = CfgBench(function)

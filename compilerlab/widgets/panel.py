@@ -43,6 +43,7 @@ class Drawing(NamedTuple):
 
 class Panel(ModelView):
     advice = "This needs a kernel. Run this cell in JupyterLab, after those above it."
+    counts_both_clicks = False  # Of a double click. The second would fall on whatever the first had put there.
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
@@ -117,7 +118,7 @@ class Panel(ModelView):
             return {"matches": len(found)}
         elif "wanted" in request:
             self.on_go_to(self._key_named(request["wanted"]))
-        elif "click" in request:
+        elif "click" in request and (self.counts_both_clicks or not request.get("isRepeat")):
             key = self._key_named(request["click"])
             Panel.on_go_to(self, key)
             self.on_click(key)

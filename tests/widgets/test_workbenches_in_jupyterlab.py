@@ -125,7 +125,7 @@ def test_the_arc_workbench(lab):
     caption = bench.locator(".cl-caption").first
     bench.locator(".cl-row", has_text="release %x").click()
     expect(caption).to_contain_text("1 more in its count")
-    bench.locator(".cl-row", has_text="retain %x").click()
+    bench.locator(".cl-row", has_text="retain %x").dblclick(delay=200)  # The row below it must stay.
     expect(caption).to_contain_text("after it died")
     bench.get_by_role("button", name="Step through the fault").click()
     player = lab.widget(1)

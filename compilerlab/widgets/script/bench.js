@@ -50,9 +50,9 @@ export class BenchView extends View {
     }
   }
 
-  /** @override @param {Name} name */
-  onPick(name) {
-    this.#send({ click: name });
+  /** @override @param {Name} name @param {number} _pane @param {boolean} isRepeat */
+  onPick(name, _pane, isRepeat) {
+    this.#send({ click: name, isRepeat });
   }
 
   /** @override @param {Name} name */

@@ -56,8 +56,9 @@ export class View {
   /**
    * @param {Name} _name A row or an arrow that was clicked.
    * @param {number} _pane
+   * @param {boolean} _isRepeat Whether it was the second half of a double click.
    */
-  onPick(_name, _pane) {}
+  onPick(_name, _pane, _isRepeat) {}
   /** @param {Name} _name Something out of the picture, to go to. */
   onGoTo(_name) {}
   /** @param {string} _command A key's name, or the `data-command` of a button in the side panel. */
@@ -136,7 +137,7 @@ export class View {
       const found = pane.locate(target);
       if (!found) return;
       const name = found.piece.keys[found.index];
-      if (name !== null) this.onPick(name, number);
+      if (name !== null) this.onPick(name, number, event.detail > 1);
       else if (found.index in found.piece.links) this.onGoTo(found.piece.links[found.index]);
     });
   }
