@@ -135,7 +135,7 @@ WRONG = [
 _SECOND = """
 declare @use(ptr); declare @clobber(); declare @peek(ptr) [writes=nothing]; declare @again() -> i1 [writes=nothing]
 func @in_turn(%p: ptr, %q: ptr) {
-  retain %p; retain %q; call @peek(%q); call @peek(%p); release %q; retain %p; call @clobber(); call @peek(%p); drop %p
+  retain %p; retain %q; call @peek(%q); call @peek(%p); release %q [imprecise]; retain %p; call @clobber(); call @peek(%p); drop %p
   call @use(%p); drop %p; ret
 }
 func @three_ways(%p: ptr, %a: i1, %b: i1) {
