@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import compilerlab as cl
+from compilerlab import files
 from compilerlab.analysis.verifier import problems
 from compilerlab.checker import search
 from compilerlab.checker.reports import explore
@@ -15,7 +16,8 @@ from compilerlab.draw.cfg import cfg
 from compilerlab.ir.opcodes import APPLICATIONS, CALL, OPCODES, PARTIAL_APPLY
 from compilerlab.llvm.writer import write_module
 from compilerlab.passes.pipeline import PASSES
-from tests.support import LESSONS, PLAYLIST, PROGRAMS, TOUR
+from compilerlab.sil.writer import write_module as write_sil
+from tests.support import LESSONS, PLAYLIST, PROGRAMS, SWIFT, TOUR
 
 READERS = {".ll": cl.parse_llvm, ".ir": cl.parse, ".mini": cl.compile}
 SAMPLES = [
@@ -146,12 +148,27 @@ def test_a_damaged_program(suffix, rng):
     put_to_use(suffix, damaged(rng.choice([text for own, text in SAMPLES if own == suffix]), rng), rng)
 
 
+@settings(max_examples=settings().max_examples // 2)
+@given(st.randoms(use_true_random=True))
+def test_damaged_sil(rng):
+    text = re.sub(r" *// (users?|id):.*", "", (SWIFT / "handles.sil").read_text(encoding="utf-8"))
+    try:
+        module = files.read(files.source("damaged.sil", damaged(text, rng)), files.READERS[".sil"])
+    except cl.Error as error:
+        assert str(error).startswith("damaged.sil:")
+        return
+    better = cl.optimize(module, rng.sample(["closures", "inline", "copy-propagation"], 3))
+    assert [problem for function in better for problem in problems(function)] == []
+    with suppress(cl.Error):
+        write_sil(better)
+
+
 @given(st.randoms(use_true_random=True))
 def test_a_senseless_program(rng):
     put_to_use(".ir", nonsense(rng), rng)
 
 
-@pytest.mark.parametrize("suffix", READERS)
+@pytest.mark.parametrize("suffix", [*READERS, ".sil"])
 @given(content=st.binary() | st.text().map(str.encode))
 def test_any_bytes(suffix, content, tmp_path_factory):
     (path := tmp_path_factory.getbasetemp() / f"any{suffix}").write_bytes(content)

@@ -33,7 +33,14 @@ def test_inline_takes_a_callee_that_throws_and_leaves_a_generic_one():
     assert "IndexingIterator.next()" in callees(after["main()"])
 
 
-@pytest.mark.parametrize("name", ["exits", "closures"])
+def test_inline_begins_no_access_inside_the_access_of_an_inout_argument():
+    after = checked(cl.load(SWIFT / "handles.sil"), "inline")["main()"]
+    accessed = [i.operands[0] for i in after.instructions() if "begin_access" in i.attrs]
+    assert "complete(_:)" not in callees(after)
+    assert accessed and not any("begin_access" in address.attrs for address in accessed)
+
+
+@pytest.mark.parametrize("name", ["exits", "closures", "handles"])
 def test_copy_propagation_removes_copies(name):
     module = cl.load(SWIFT / f"{name}.sil")
     assert opcodes_in(checked(module, "copy-propagation"))["copy_value"] < opcodes_in(module)["copy_value"]
@@ -60,7 +67,7 @@ def assert_swift_agrees(path, expected):
 
 
 @pytest.mark.swift
-@pytest.mark.parametrize("name", ["exits", "closures"])
+@pytest.mark.parametrize("name", ["exits", "closures", "handles"])
 def test_swift_verifies_what_we_write_and_it_prints_the_same(name, tmp_path):
     shutil.copy(SWIFT / f"{name}.swift", tmp_path)
     assert_swift_agrees(tmp_path / f"{name}.swift", (SWIFT / f"{name}.out").read_text())

@@ -69,7 +69,12 @@ def _of_body(call: Instruction, callee: Function) -> Iterator[Obstacle]:
             yield Obstacle.OTHER_EXIT
     for parameter, argument in zip(callee.parameters, call.arguments, strict=True):
         is_captured = any(is_a(user, op.PARTIAL_APPLY) for user in parameter.users)
-        if is_captured and "opaque" in callee.attrs and isinstance(argument.type, Address) and not is_variable(argument):
+        if (
+            is_captured
+            and "opaque" in callee.attrs
+            and isinstance(argument.type, Address)
+            and not is_variable(argument)
+        ):
             yield Obstacle.CAPTURES_ACCESS
     if any(block.pad for block in callee.blocks):
         if "funclets" in caller.attrs:
