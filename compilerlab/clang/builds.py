@@ -57,6 +57,7 @@ def watched_build(command: Command, moment: Sequence[str]) -> dict[str, str]:
 
 def _printing(command: Command, flags: list[str]) -> tuple[Output, str]:
     """A build, and the IR that it printed on the way."""
+    flags = [flag for flag in flags if not flag.startswith("-fembed-bitcode")]  # It forbids `-mllvm`.
     with TemporaryDirectory(prefix="compilerlab-") as folder:
         try:  # Clang prints to standard error a word at a time, which takes twice as long as printing to files.
             output = _build(command, [*flags, "-mllvm", f"-ir-dump-directory={folder}"])

@@ -19,7 +19,8 @@ OBJC_FLAGS = ("-target", "arm64-apple-macos13", "-fobjc-arc", "-fblocks", "-O2")
 # C is left as the front end makes it, so that our passes have work to do. At -O0 it would be marked `optnone`.
 C_FLAGS = ("-O1", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers")
 
-# Flags that choose a machine or a way of counting describe a whole build. Others only adjust ours.
+# Flags that choose a machine or a way of counting describe a whole build, as does a file of flags.
+# Others only adjust ours.
 _WHOLE_BUILD = ("-target", "--target", "-arch", "-isysroot", "-fobjc-runtime", "-fobjc-arc", "-fno-objc-arc")
 # Flags that say what to write and where, with the number of words after each. The user's build must not be touched.
 _OUTPUTS = {
@@ -87,7 +88,7 @@ def _with_ours(given: list[str], suffix: str) -> tuple[str, ...]:
     if suffix.lower() == ".c":
         is_whole = any(flag.startswith("-O") for flag in given)
         return (*given,) if is_whole else (*C_FLAGS, *given)
-    is_whole = any(flag.partition("=")[0] in _WHOLE_BUILD for flag in given)
+    is_whole = any(flag.partition("=")[0] in _WHOLE_BUILD or flag.startswith("@") for flag in given)
     return (*given,) if is_whole else (*OBJC_FLAGS, *given)
 
 

@@ -55,7 +55,11 @@ def _run_command(argv: list[str]) -> int:
     is_compiled = any(Path(word).suffix.lower() in COMPILERS for word in argv[:cut])
     if argv[:1] != ["lab"] and not is_compiled:
         cut = len(argv)
-    arguments = _parser().parse_args(argv[:cut], argparse.Namespace(passed_on=argv[cut + 1 :]))
+    parser = _parser()
+    arguments, unknown = parser.parse_known_args(argv[:cut], argparse.Namespace(passed_on=argv[cut + 1 :]))
+    if unknown:
+        advice = "; flags for the compiler go after `--`" if is_compiled else ""
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
         status: int = arguments.command(arguments)

@@ -4,6 +4,7 @@ Clang builds the file several times at once. The plain build has the user's flag
 calls are listed. Others print each function before and after the ARC optimizer, and one has debug information.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -29,6 +30,8 @@ from compilerlab.survivors.report import Kind, Reason, Report, Survivor
 
 T = TypeVar("T")
 
+# Without ARC, Clang makes these of the messages `retain`, `release` and `autorelease`. LLVM leaves them alone.
+_MANUAL = re.compile(r"(?:call|invoke) [^@\n]*@objc_(?:retain|release|autorelease)\(")
 _MADE_LATER = Reason(
     Kind.UNEXPLAINED,
     "A pass after the ARC optimizer made this call, and we cannot tell which earlier one it stands for.",
@@ -47,8 +50,9 @@ def report_on_build(command: Command, wanted: str | None) -> Report:
         if debug.exception() or before.exception():
             plain.result()  # If the file is at fault, it is this build's error that the user would have seen.
         build = _Build(command, debug.result(), before.result())
-        real = {name: runtime_calls(text) for name, text in definitions(plain.result().out).items()}
-        names = [name for name in (functions_named(real, wanted) if wanted else real) if real[name]]
+        texts = definitions(plain.result().out)
+        real = {name: runtime_calls(texts[name]) for name in (functions_named(texts, wanted) if wanted else texts)}
+        names = [name for name in real if real[name]]
         examined = build.examine(names, after)
         survivors = {name: build.survivors(name, examined.get(name), real[name]) for name in names}
         explained = {function: survivors[name] for name, function in examined.items() if function.trace}
@@ -59,7 +63,16 @@ def report_on_build(command: Command, wanted: str | None) -> Report:
         offer_arc_plus([survivor for found in explained.values() for survivor in found])
         trying.result()
     origin = f"They are those of `{command}`" + (f", from {command.origin}." if command.origin else ".")
-    return Report(everything, command.name, origin, build.notes(everything))
+    notes = build.notes(everything, examined)
+    if manual := sum(len(_MANUAL.findall(texts[name])) for name in real):
+        notes.append(
+            f"not listed: {counted(manual, 'call')} of `objc_retain` and its kin that the source itself makes."
+        )
+    return Report(everything, command.name, origin, notes)
+
+
+def _listed(functions: list[str]) -> str:
+    return ", ".join(f"`{name.removeprefix(chr(1))}`" for name in functions)
 
 
 def _when_done(first: Future[Any], then: Callable[[], T]) -> T:
@@ -155,10 +168,12 @@ class _Build:
         place = examined.function.location if examined and examined.say.has_source else None
         return place or Location(self.sources.main(), 0)
 
-    def notes(self, survivors: list[Survivor]) -> list[str]:
+    def notes(self, survivors: list[Survivor], examined: dict[str, Examined]) -> list[str]:
         notes = []
+        if lost := [name for name, function in examined.items() if function.has_lost_source]:
+            notes.append(f"no source is found for {_listed(lost)}, as after `#line`, so reasons cite Clang's IR.")
         if self._differing:
-            names = ", ".join(f"`{name.removeprefix(chr(1))}`" for name in self._differing)
+            names = _listed(self._differing)
             notes.append(f"our optimizer decides as LLVM 19's does, and this Clang's result differs in {names}.")
         if survivors and not self._after:
             notes.append("the ARC optimizer did not run. It needs -fobjc-arc, and -O1 or more.")

@@ -21,7 +21,9 @@ from compilerlab.survivors.reasons import Reasons
 from compilerlab.survivors.report import Kind, Reason, Survivor
 from compilerlab.survivors.source_text import text_of
 
-NOT_OPTIMIZED = Reason(Kind.NOT_OPTIMIZED, "LLVM's ARC optimizer does not run on this function, as at -O0.")
+NOT_OPTIMIZED = Reason(
+    Kind.NOT_OPTIMIZED, "LLVM's ARC optimizer does not run on this function, as at -O0 or without ARC."
+)
 
 
 class Examined:
@@ -41,6 +43,7 @@ class Examined:
         self.calls = [instruction for instruction in function.instructions() if counting_call(instruction)]
         self.say = Phrases(function, debug, opening_retains)
         self._borrowed_place = _place_of_user(function, debug) if subprogram and not self.say.has_source else None
+        self.has_lost_source = not self.say.has_source and not self.is_artificial
         for call in self.calls:
             if place := self._place(call):
                 self.say.places[call] = place

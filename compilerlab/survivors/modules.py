@@ -7,10 +7,9 @@ from compilerlab.ir.functions import Module
 from compilerlab.llvm.debug_info import DebugInfo
 from compilerlab.survivors.function_names import functions_named
 from compilerlab.survivors.functions import Examined
+from compilerlab.survivors.ownership import counting_call
 from compilerlab.survivors.remedies import offer_arc_plus
 from compilerlab.survivors.report import Report
-
-_ORIGIN = "They are what our `arc`, which decides as LLVM 19's ARC optimizer does, leaves of this IR."
 
 
 def report_on_module(module: Module, name: str, wanted: str | None) -> Report:
@@ -18,7 +17,9 @@ def report_on_module(module: Module, name: str, wanted: str | None) -> Report:
     sources = Sources.of(module)
     debug = DebugInfo(str(module.attrs.get("llvm.tail", "")), sources.find)
     names = [function.name for function in module]
-    functions = [Examined(module[each], debug) for each in (functions_named(names, wanted) if wanted else names)]
+    chosen = [module[each] for each in (functions_named(names, wanted) if wanted else names)]
+    in_file = sum(bool(counting_call(i)) for function in chosen for i in function.instructions())
+    functions = [Examined(function, debug) for function in chosen]
     survivors = [function.survivor(call) for function in functions for call in function.calls]
     offer_arc_plus(survivors)
     notes = [f"{Path(file).name} {problem}, so the lines are the IR's." for file, problem in sources.problems.items()]
@@ -26,4 +27,5 @@ def report_on_module(module: Module, name: str, wanted: str | None) -> Report:
         notes = []  # Only a header is missing.
     elif survivors and not notes:
         notes.append("it has no debug information, so the lines are the IR's. Give the .m file, or compile with -g.")
-    return Report(survivors, name, _ORIGIN, notes)
+    origin = f"They are what our `arc`, which decides as LLVM 19's ARC optimizer does, leaves of this IR's {in_file:,}."
+    return Report(survivors, name, origin, notes)

@@ -12,9 +12,9 @@ import pytest
 
 import compilerlab as cl
 from compilerlab.cli import main
-from compilerlab.llvm.intrinsics import RUNTIME
 from compilerlab.survivors import builds
 from compilerlab.survivors.ownership import counting_call
+from tests.oracle.counting_calls import calls_in_build, differences
 from tests.support import LESSONS, PROGRAMS, error_of
 
 pytestmark = pytest.mark.llvm
@@ -26,21 +26,6 @@ IDIOMS, SHOP = PROGRAMS / "idioms.m", PROGRAMS / "shop.m"
 @pytest.fixture(autouse=True)
 def _clang(monkeypatch):
     monkeypatch.setenv("CC", "clang-19")
-
-
-def calls_in_build(path, flags):
-    """For each function, opcode and line, how many calls Clang's output has. The line is 0 if it gives none."""
-    command = ["clang-19", *flags.split(), "-S", "-emit-llvm", "-o", "-", path]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout.replace("\n          to ", " ")
-    lines = dict(re.findall(r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+)", text, re.MULTILINE))
-    found = Counter()
-    for line in text.splitlines():
-        if line.startswith("define"):
-            function = re.search(r'@("[^"]*"|[\w.]+)', line)[1].strip('"').removeprefix("\\01")
-        elif line.startswith("  ") and (call := re.search(r"@(llvm\.objc\.(?!clang|sync)\w+)", line)):
-            place = re.search(r"!dbg (!\d+)", line)
-            found[function, RUNTIME[call[1]].name, int(lines[place[1]]) if place else 0] += 1
-    return found
 
 
 @cache
@@ -66,11 +51,8 @@ def the(function, call, line, report=None):
     ids=lambda value: getattr(value, "name", value.split(" -fblocks ")[-1] if isinstance(value, str) else ""),
 )
 def test_the_calls_are_the_builds_and_each_has_a_line_and_a_reason(path, flags):
-    report, expected = cl.why(path, flags), calls_in_build(path, flags)
-    assert Counter((s.function, s.call) for s in report) == Counter(key[:2] for key in expected.elements())
-    located = Counter({key: count for key, count in expected.items() if key[2]})
-    assert located <= Counter((s.function, s.call, s.line) for s in report)
-    assert report.notes == []
+    report = cl.why(path, flags)
+    assert report and not differences(report, path, flags) and report.notes == []
     for survivor in report:
         assert (survivor.file, survivor.line > 1) == (str(path), True)
         assert survivor.kind in ("needed", "not removed", "call result")
@@ -203,6 +185,12 @@ def test_a_methods_own_name_narrows_both_commands(capfd):
     assert set(re.findall(r"shop\.m:4\d:\d+: .* of @(.*)", capfd.readouterr().out)) == {'"\\01-[Shop keep:]"'}
     assert main(["why", str(SHOP), "-f", "gret"]) == 2
     assert "did you mean `greet`?" in capfd.readouterr().err
+
+
+def test_a_compilers_flag_in_the_wrong_place_gets_advice(capfd):
+    with pytest.raises(SystemExit):
+        main(["why", str(SHOP), "-O2"])
+    assert "-O2; flags for the compiler go after `--`" in capfd.readouterr().err
 
 
 def test_clangs_error_is_the_whole_message(tmp_path, capfd):
