@@ -129,7 +129,7 @@ def _merge_accesses(callee: Function, cloner: Cloner, report: Report) -> None:
             if "begin_access" in user.attrs and not is_variable(address):
                 inner = cloner.values[user]
                 assert isinstance(inner, Instruction)
-                ends = [end for end in inner.users if "end_access" in end.attrs]
+                ends = [use.user for use in uses_of(inner) if "end_access" in use.user.attrs]
                 for end in ends:
                     end.erase()
                 inner.replace_uses(address)
