@@ -24,6 +24,7 @@ import psutil
 
 from compilerlab.errors import Error
 from compilerlab.grading import limits
+from compilerlab.grading.judging import PACKAGE
 from compilerlab.grading.messages import Beginning, Halted, Job, Mishap, Named, Step, Trial
 from compilerlab.grading.results import Failure
 
@@ -37,6 +38,7 @@ _SPARE_SECONDS = 2  # The worker stops a step itself unless the step is stuck in
 _HOUSEKEEPING_SECONDS = 120
 _POLL = 0.02
 _starting = threading.Lock()
+_has_server = threading.Event()
 
 
 @dataclass
@@ -79,26 +81,34 @@ def _work(*arguments: Any) -> None:
 
 
 def start_server(exercises: Iterable[Path] = ()) -> None:
-    """Where it can, a server does once what every worker would do (preload.py), and forks one for each notebook."""
-    if _METHOD == "forkserver":
-        from multiprocessing import forkserver
+    """Where it can, a server does once what every worker would do (preload.py), and forks one for each notebook.
 
-        forkserver.set_forkserver_preload(PRELOADED)
-        wanted = _ENVIRONMENT | {EXERCISES_VARIABLE: os.pathsep.join(str(path.resolve()) for path in exercises)}
-        added = {name: value for name, value in wanted.items() if name not in os.environ}
-        os.environ.update(added)
-        try:
+    The grader itself has threads, so a fork of it could inherit a lock that nobody will ever release.
+    """
+    if _METHOD != "forkserver" or _has_server.is_set():
+        return
+    from multiprocessing import forkserver
+
+    forkserver.set_forkserver_preload(PRELOADED)
+    wanted = _ENVIRONMENT | {EXERCISES_VARIABLE: os.pathsep.join(str(path.resolve()) for path in exercises)}
+    added = {name: value for name, value in wanted.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        # The server imports from the folder that it starts in, and the present one may hold students' modules.
+        with contextlib.chdir(PACKAGE.parent):
             forkserver.ensure_running()
-        finally:
-            for name in added:
-                del os.environ[name]
+        _has_server.set()
+    finally:
+        for name in added:
+            del os.environ[name]
 
 
 @cache
 def _launcher() -> Callable[..., Future[None]]:
     start_server()
-    context: Any = multiprocessing.get_context(_METHOD)
-    return pebble.concurrent.process(daemon=False, mp_context=context)(_work)
+    decorator: Any = pebble.concurrent.process  # Its annotations say `mp_context`, which it silently ignores.
+    launcher: Callable[..., Future[None]] = decorator(daemon=False, context=multiprocessing.get_context(_METHOD))(_work)
+    return launcher
 
 
 class _Watch:

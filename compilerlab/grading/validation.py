@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from tqdm import tqdm
 
 from compilerlab.errors import Error
+from compilerlab.grading import isolation
 from compilerlab.grading.exercises import Exercise, public_part
 from compilerlab.grading.handouts import LINK, handouts, lab_notebook, pages_of
 from compilerlab.grading.marking import Mark, grade
@@ -34,6 +35,7 @@ def problems_of(syllabus: Syllabus, jobs: int) -> list[str]:
         except Exception as error:
             return [f"{exercise.path}: it cannot be graded: {summary(error)}"]
 
+    isolation.start_server(exercise.path for exercise in exercises)
     with ThreadPoolExecutor(max(jobs, 1)) as pool:
         found = list(tqdm(pool.map(examine, exercises), total=len(exercises), unit="exercise", desc="Trying"))
     return [*(problem for own in found for problem in own), *_leaks(syllabus, exercises), *_dead_links(syllabus)]

@@ -179,6 +179,12 @@ def test_a_prediction_without_an_id_is_not_graded():
     assert marked.total is None and marked.status.startswith("check: no student id")
 
 
+def test_a_notebook_inherits_nothing_from_the_grader(monkeypatch):
+    """A fork of the grader would have its locks too, and could wait for one for ever."""
+    monkeypatch.setitem(sys.modules, "graders_own", sys)
+    assert mark("import sys", needing("1 + ('graders_own' in sys.modules) * 9"), CHECK).total == 2
+
+
 def test_nothing_that_a_notebook_starts_outlives_it(tmp_path):
     start = f"import subprocess\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(subprocess.Popen(['sleep', '60']).pid))"
     assert mark(start, A, CHECK).total == 2
