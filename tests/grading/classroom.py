@@ -11,7 +11,8 @@ from compilerlab.grading.handouts import lab_notebook
 from compilerlab.grading.validation import solution_of
 from tests.support import ROOT
 
-FOLDER = ROOT / "tests" / "stored" / "0.1" / "exercises"
+STORED = ROOT / "tests" / "stored"
+FOLDER = STORED / "0.1" / "exercises"
 EXERCISES = {exercise.name: exercise for exercise in all_in(FOLDER)}
 
 
