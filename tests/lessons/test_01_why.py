@@ -52,9 +52,17 @@ def test_the_real_function(lesson):
 
 def test_why(lesson):
     lesson.says("The one at the `return`")
-    first, second = [s for s in lesson["why"].value if s.heading == "retain of `fallback`"]
+    first, second = [s for s in lesson["why"].value if s.heading.startswith("retain of `fallback`")]
     assert (first.line, first.kind, second.line, second.kind) == (48, "not removed", 53, "needed")
     assert "LLVM pairs only the nearest calls" in first.reason
-    lesson.says("Four of its eight calls are in the loop")
+    lesson.says("`play` may release the fallback")
+    before = lesson.playlist["fresh_or"]
+    after = cl.optimize(before, [])
+    for call in (after.entry.start, *(i for i in after.instructions() if repr(i).startswith("release %fallback"))):
+        call.erase()
+    assert "seem to differ" in cl.check(before, after)["fresh_or"].reason  # It cannot replay a `catch`.
+    assert "%fallback" in retained(cl.optimize(before, "arc-plus"))
+    lesson.says("Four of its eight calls are marked as being in the loop")
     last = lesson.edit("why", ('"fresh_or"', '"last"')).value
-    assert [survivor.in_loop for survivor in last] == [True] * 4 + [False] * 4
+    assert sorted(survivor.in_loop for survivor in last) == [False] * 4 + [True] * 4
+    assert {survivor.kind for survivor in last} == {"needed", "call result"}

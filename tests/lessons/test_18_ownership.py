@@ -1,5 +1,5 @@
 import compilerlab as cl
-from tests.lessons.reading import ended, keyed, rows, steps
+from tests.lessons.reading import ended, rows, steps
 from tests.support import error_of, opcodes_in
 
 
@@ -12,12 +12,12 @@ def test_the_rule_is_about_names(lesson):
     assert "`%photo` is consumed by `call @keep(%photo)`" in str(lesson["strict"].value)
     unchecked = str(lesson.module).replace("@look(%spare)", "@look(%photo)").replace(" [ossa]", "")
     assert cl.run(cl.parse(unchecked)["frame"]).faults == []
-    assert keyed(lesson["verifier"].value) == {"photo": "fine", "spare": "fine"}
+    assert lesson["verifier"].value == {"photo": "fine", "spare": "fine"}
 
 
 def test_our_verifier_knows_no_paths(lesson):
     lesson.says("Our verifier gets both wrong")
-    assert keyed(lesson["wrong"].value) == {"either": "too late at destroy_value %photo", "maybe": "fine"}
+    assert lesson["wrong"].value == {"either": "too late at destroy_value %photo", "maybe": "fine"}
     assert lesson.fault.function.name == "maybe" and "leaks on the path entry -> done" in str(lesson.fault)
     assert "leaks" in steps(lesson["library"])
     lesson.says("the path through `give` consumes the photo twice")

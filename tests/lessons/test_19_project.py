@@ -1,5 +1,5 @@
 import compilerlab as cl
-from tests.lessons.reading import bars, keyed
+from tests.lessons.reading import bars
 
 
 def without_counting(function):
@@ -21,7 +21,9 @@ def test_the_rivals(lesson):
 
 def test_the_gate(lesson):
     lesson.says("`@second_name`, where the use after the danger")
-    assert [name for name, verdict in keyed(lesson["first-try"].value).items() if verdict != "ok"] == ["second_name"]
+    assert [name for name, verdict in lesson["first-try"].value.items() if verdict != "ok"] == ["second_name"]
+    lesson.says("The score of 194 equals LLVM's")
+    assert lesson["first-try"].lines == ["194 calls executed"]
     lesson.says("with a score of 214")
     mended = lesson.edit("first-try", ("    return x in instruction.operands", lesson.snippet()))
     assert set(mended.value.values()) == {"ok"} and mended.lines == ["214 calls executed"]
