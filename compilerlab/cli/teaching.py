@@ -57,7 +57,7 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     gradescope.add_argument(
         "-o", "--output", type=Path, default=Path("autograder.zip"), metavar="OUT.zip", help="(default: %(default)s)"
     )
-    gradescope.add_argument("--python", metavar="3.N", help="what to grade with (default: 3.14, or this one if newer)")
+    gradescope.add_argument("--python", metavar="3.N", help="what to grade with (default: 3.15, or this one if newer)")
     gradescope.set_defaults(command=_gradescope)
 
     for command in (grade, gradescope):

@@ -7,7 +7,7 @@ import sys
 from compilerlab.grading.messages import Mishap, Trial
 from compilerlab.grading.submissions import Submission
 
-_NEWEST_KNOWN = (3, 14)
+NEWEST_PYTHON = (3, 15)  # That the grader has been run on.
 # What later Pythons added: freer f-strings, t-strings, type parameters, `type`, `except` with no brackets, `lazy`.
 _NEWER_SYNTAX = re.compile(r"""\b(f|rf|fr|t)["']|^(def|class|type) \w+\[|^type \w+ *=|^except [\w.]+,|^lazy """, re.I)
 
@@ -79,7 +79,7 @@ def _may_be_ours(mishap: Mishap, submission: Submission) -> bool:
     if submission.python:
         return submission.python > sys.version_info[:2] or mishap.cell.ran_cleanly
     looks_newer = "f-string" in mishap.message or bool(_NEWER_SYNTAX.search(mishap.text))
-    return mishap.cell.ran_cleanly or (looks_newer and sys.version_info[:2] < _NEWEST_KNOWN)
+    return mishap.cell.ran_cleanly or (looks_newer and sys.version_info[:2] < NEWEST_PYTHON)
 
 
 def _may_matter(mishap: Mishap, submission: Submission) -> bool:

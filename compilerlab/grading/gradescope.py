@@ -14,6 +14,7 @@ from compilerlab import files
 from compilerlab.errors import Error
 from compilerlab.grading import inbox
 from compilerlab.grading.batch import Batch
+from compilerlab.grading.doubts import NEWEST_PYTHON
 from compilerlab.grading.judging import PACKAGE
 from compilerlab.grading.marking import GRADED, Mark, Marked
 from compilerlab.grading.roster import Roster, Student
@@ -21,7 +22,7 @@ from compilerlab.grading.syllabus import FILE_NAME, Lesson, Syllabus
 from compilerlab.grading.tables import as_csv
 
 # A newer Python reads whatever an older one does, so it should be at least the newest that a student has.
-PYTHON = "{}.{}".format(*max(sys.version_info[:2], (3, 14)))
+PYTHON = "{}.{}".format(*max(sys.version_info[:2], NEWEST_PYTHON))
 METADATA = "submission_metadata.json"
 
 # Gradescope's own Python may be older than ours, so uv fetches one.
