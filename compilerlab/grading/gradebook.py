@@ -121,7 +121,8 @@ def _entry(lab: Lesson, own: list[Attempt]) -> Entry:
     entry = Entry(lab)
     if graded:
         latest = graded[-1]
-        entry.attempt = counting = next(attempt for attempt in graded if _is_same_work(attempt, latest, lab))
+        copies = [attempt for attempt in graded if _is_same_work(attempt, latest, lab)]
+        entry.attempt = counting = min(copies, key=lambda attempt: attempt.upload.origin.is_late)
         entry.marks, entry.doubts = _marks(counting, lab), list(counting.marked.doubts)
         for other in graded:
             is_tied = (other.upload.times, other.upload.origin) == (latest.upload.times, latest.upload.origin)

@@ -174,6 +174,14 @@ def test_a_prediction_may_be_written_any_way_but_not_computed():
     assert predict(f"death_order = {right}", own_ids=["12", "S1"]).status == "graded"
 
 
+def test_an_answer_may_be_made_from_its_starter():
+    mend = "destination_slot = destination_slot.replace('fall:', 'fall:\\n  store 0, %dest')"
+    cells = [EXERCISES["destination_slot"].parts["STARTER"], mend]
+    for ending in ([check("destination_slot")], []):
+        marked = mark(*cells, *ending, name="destination_slot")
+        assert (marked.total, marked.status) == (3, "graded")
+
+
 def test_a_prediction_without_an_id_is_not_graded():
     marked = mark("student_id = ''", solution("death_order"), check("death_order"), name="death_order")
     assert marked.total is None and marked.status.startswith("check: no student id")
