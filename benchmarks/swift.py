@@ -42,10 +42,18 @@ def copies(path: Path, totals: Counter) -> None:
     """`SIL_OPT` is the command for Swift's `sil-opt`, which is `swift-frontend` under that name."""
     raw = path.with_suffix(".sil")
     raw.write_text(swift.raw_sil(path))
-    command = [*shlex.split(os.environ.get("SIL_OPT", "sil-opt")), "-copy-propagation", "-module-name", path.stem]
-    theirs = subprocess.run([*command, raw.name], cwd=path.parent, capture_output=True, text=True, check=True).stdout
     cl.save(cl.optimize(cl.load(raw), "copy-propagation"), ours := path.with_name("ours.sil"))
-    for name, text in {"at first": raw.read_text(), "after ours": ours.read_text(), "after Swift's": theirs}.items():
+    texts = {"at first": raw.read_text(), "after ours": ours.read_text()}
+    for theirs in ("-copy-propagation", "-semantic-arc-opts -copy-propagation"):
+        command = [
+            *shlex.split(f"{os.environ.get('SIL_OPT', 'sil-opt')} {theirs}"),
+            "-module-name",
+            path.stem,
+            raw.name,
+        ]
+        done = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=True)
+        texts[f"after {theirs}"] = done.stdout
+    for name, text in texts.items():
         totals[f"copies {name}"] += text.count(" = copy_value ")
 
 

@@ -27,7 +27,7 @@ struct Refused: Error { let node: Node }
 func same<T>(_ x: T) -> T { x }
 func twice(_ f: (Int) -> Int) -> Int { f(f(1)) }
 func renew(_ n: inout Node) { let old = n; n = Node(); say(old.id) }
-func cut(_ n: inout Node?) { if let old = n { n = old.next } }
+func cut(_ n: inout Node?) { if let old = n { n = nil; say(old.id) } }
 func tally(_ n: inout Int) { say(twice { n &+= $0; return n }) }
 """
 TYPES = ["Node", "Node", "Node", "Int", "Node?", "Pair", "Slot", "(Int) -> Int", "any Sized"]
