@@ -106,8 +106,10 @@ def _updated(old: str, new: str) -> str:
 
 def _lined_up(old: list[str], new: list[str]) -> dict[int, int]:
     """For each old line that is still there, the index of the new one. The first lines are the two headers."""
-    matcher = SequenceMatcher(None, [*map(_identity, old[1:])], [*map(_identity, new[1:])], autojunk=False)
-    runs = matcher.get_matching_blocks()
+    ours, theirs = [*map(_identity, old[1:])], [*map(_identity, new[1:])]
+    if ours == theirs:
+        return {index: index for index in range(len(old))}
+    runs = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     return {0: 0} | {start + offset: other + offset for start, other, size in runs for offset in range(1, size + 1)}
 
 

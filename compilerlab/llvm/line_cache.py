@@ -2,8 +2,10 @@
 
 Compilers repeat themselves: nine in ten of Clang's instructions have the very text of an earlier one. So what each
 line turned out to be is kept, and when it comes again it is copied, with the values that its names have now.
+With debug information each has a place of its own, so that is left out of the comparison.
 """
 
+import re
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from compilerlab.ir.values import Value, is_constant
 from compilerlab.llvm.tokens import Tokens
 
 _LONGEST_LINE = 400
+_PLACE = re.compile(r', !dbg (![0-9]+)(?=[^"]*$)')
 
 
 class _Line(NamedTuple):
@@ -30,7 +33,8 @@ class LineCache:
     def recall(self, scope: Scope) -> Instruction | None:
         """Pass the instruction at the cursor and return it, if its line is known and there is no doubt about it."""
         tokens = self._tokens
-        line = self._lines.get(self._rest_of_line(tokens.index))
+        key, place = _without_place(self._rest_of_line(tokens.index))
+        line = self._lines.get(key)
         if line is None or not self._starts_statement(tokens.index + line.token_count):
             return None
         operands = []
@@ -41,8 +45,9 @@ class LineCache:
             operands.append(value)
         tokens.seek(tokens.index + line.token_count)
         old = line.instruction
+        attrs = {**old.attrs, "debug_loc": place} if place else old.attrs
         return Instruction(
-            old.opcode, tuple(operands), type=old.type, types=old.types, bundles=old.bundles, attrs=old.attrs
+            old.opcode, tuple(operands), type=old.type, types=old.types, bundles=old.bundles, attrs=attrs
         )
 
     def remember(self, start: int, instruction: Instruction) -> None:
@@ -50,8 +55,9 @@ class LineCache:
         tokens, text = self._tokens, self._rest_of_line(start)
         is_on_one_line = tokens.offset(tokens.index - 1) < tokens.offset(start) + len(text)
         names_only_operands = not instruction.is_terminator and not any(b.values for b in instruction.bundles)
-        if is_on_one_line and names_only_operands:
-            self._lines[text] = _Line(instruction, instruction.operands, tokens.index - start)
+        key, place = _without_place(text)
+        if is_on_one_line and names_only_operands and place in ("", instruction.attrs.get("debug_loc")):
+            self._lines[key] = _Line(instruction, instruction.operands, tokens.index - start)
 
     def _rest_of_line(self, index: int) -> str:
         """Nothing if it is long."""
@@ -62,3 +68,9 @@ class LineCache:
         """If not, the instruction before may go on in this line."""
         tokens = self._tokens.tokens
         return tokens[index] in self._first_words or (tokens[index][:1] == "%" and tokens[index + 1] == "=")
+
+
+def _without_place(line: str) -> tuple[str, str]:
+    """A line with a gap for the node of its `!dbg`, and that node. In a string or a comment it would be no node."""
+    found = _PLACE.search(line) if ";" not in line else None
+    return (f"{line[: found.start(1)]}\n{line[found.end(1) :]}", found[1]) if found else (line, "")
