@@ -120,13 +120,13 @@ def _entry(lab: Lesson, own: list[Attempt]) -> Entry:
     graded = [attempt for attempt in graded if not attempt.marked.is_blank] or graded
     entry = Entry(lab)
     if graded:
-        latest = graded[-1]
+        latest = _best_beside(graded[-1], graded, lab)
         copies = [attempt for attempt in graded if _is_same_work(attempt, latest, lab)]
         entry.attempt = counting = min(copies, key=lambda attempt: attempt.upload.origin.is_late)
         entry.marks, entry.doubts = _marks(counting, lab), list(counting.marked.doubts)
         for other in graded:
             is_tied = (other.upload.times, other.upload.origin) == (latest.upload.times, latest.upload.origin)
-            if is_tied and _points(other, lab) != _points(latest, lab):
+            if is_tied and not _came_together(other, latest) and _points(other, lab) != _points(latest, lab):
                 entry.doubts.append(f"{other.marked.file} and {latest.marked.file} have the same time, but differ")
         attempts = attempts[attempts.index(latest) :]
     for attempt in attempts:
@@ -143,6 +143,16 @@ def _in_order(attempts: list[Attempt]) -> list[Attempt]:
         return attempt.upload.origin.upload if has_numbers else 0, attempt.upload.times, name
 
     return sorted(attempts, key=key)
+
+
+def _best_beside(attempt: Attempt, others: list[Attempt], lab: Lesson) -> Attempt:
+    """A student's whole folder is one attempt. A scratch notebook in it may well be newer than the lab."""
+    together = [other for other in reversed(others) if other is attempt or _came_together(other, attempt)]
+    return max(together, key=lambda other: sum(points or 0 for points in _points(other, lab)))
+
+
+def _came_together(one: Attempt, other: Attempt) -> bool:
+    return one.upload.workspace is not None and one.upload.workspace == other.upload.workspace
 
 
 def _marks(attempt: Attempt, lab: Lesson) -> list[Mark]:

@@ -194,16 +194,17 @@ class _Folder:
                     found[PurePosixPath(own, *file.path.relative_to(folder).parts[1:]).as_posix()] = file.content
                     if file.path.suffix == ".py":
                         texts.append(file.content.decode(errors="replace"))
-                    if mentions(text, own) or re.search(
-                        rf"\b(import|from)\b.*\b{re.escape(own.partition('.')[0])}\b", text
-                    ):
+                    if _is_loaded(own, text):
                         self._imported.add(file)
         return found
 
     def is_only_a_helper(self, file: _File, upload: Upload) -> bool:
         found = upload.submission
-        is_work = isinstance(found, Submission) and (found.is_notebook or "student_id" in found.code)
-        return file in self._imported and not is_work and file.path.suffix.lower() != ".ipynb"
+        if isinstance(found, Error):
+            is_work = file.path.suffix.lower() == ".ipynb"
+        else:  # A notebook that a browser has renamed can share its name with a module.
+            is_work = "student_id" in found.code or (found.is_notebook and file.path.suffix.lower() != ".ipynb")
+        return file in self._imported and not is_work
 
 
 def _try(file: _File) -> bytes | Error:
@@ -216,6 +217,12 @@ def _try(file: _File) -> bytes | Error:
 def _as_uploaded(name: str, held: list[_File]) -> str:
     """Canvas calls a file that is handed in again `helpers-1.py`."""
     return re.sub(r"-\d+(?=\.py$)", "", name) if held[0].origin.upload else name
+
+
+def _is_loaded(name: str, code: str) -> bool:
+    if name.lower().endswith(".ipynb"):
+        return bool(re.search(rf"%run\b.*(?<![\w-]){re.escape(name)}", code))
+    return mentions(code, name) or bool(re.search(rf"\b(import|from)\b.*\b{re.escape(name.partition('.')[0])}\b", code))
 
 
 def _is_named(name: str, code: str) -> bool:

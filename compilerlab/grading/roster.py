@@ -24,7 +24,7 @@ _NAMES = {
 }
 _OTHERS = {"role": "role", "participant": "identifier"}
 _STAFF = ("instructor", "teacher", "non editing teacher", "ta", "teaching assistant", "reader", "grader", "observer")
-_NOT_PEOPLE = ("points possible", "student test", "test student")
+_NOT_PEOPLE = ("points possible", "student test", "test student", "total", "average")
 
 
 @dataclass(eq=False)

@@ -28,7 +28,7 @@ class Export:
             raise Error(f"{table.path} has no header, so it is not an exported gradebook")
         self._headings = [" ".join(heading.split()) for heading in table.rows[table.header_row]]
         self._rows = dict(table.body())
-        possible = (row for row in self._rows.values() if "points possible" in map(tables.words, row[:2]))
+        possible = (row for row in self._rows.values() if "points possible" in map(tables.words, row))
         self._possible = next(possible, None)
         self._is_worksheet = {"identifier", "grade"} <= set(table.header)
 
@@ -59,6 +59,10 @@ class Export:
             raise Error(f"{self.table.path} has no column such as “Lab {min(labs)}”; {advice}")
         if len(set(columns.values())) < len(columns):
             raise Error(f"in {self.table.path}, two labs have one column; set `column` in the course file")
+        for lab, column in columns.items():
+            for index in (index for student in self.roster.students for index in student.rows):
+                if (written := self._most_as_written(index, column)) and tables.number(written) is None:
+                    raise Error(f"in {self.table.path}, lab {lab} is out of `{written}`, which is not a number")
         return columns
 
     def filled(self, records: Sequence[Record], labs: Mapping[int, Lesson]) -> Filled:
@@ -74,7 +78,11 @@ class Export:
                         continue
                     written = self._most_as_written(index, column)
                     most = tables.number(written) or entry.most
-                    if most != entry.most:
+                    if not tables.number(written):
+                        remarks.append(
+                            f"Lab {lab} is out of {most:g} points. Make sure that the site's maximum is too."
+                        )
+                    elif most != entry.most:
                         remarks.append(f"Lab {lab} is scaled from {entry.most:g} points to the gradebook's {most:g}.")
                     mark = f"{entry.points * most / entry.most if entry.most else entry.points:.2f}"
                     rows[index] += [""] * (column + 1 - len(rows[index]))

@@ -6,6 +6,7 @@ So the grader sees the very answer that the check sees after Run All, among the 
 import ast
 import gc
 import math
+import multiprocessing
 import os
 import random
 import sys
@@ -49,6 +50,8 @@ def _settle_in(job: Job, scratch: Path) -> None:
     for descriptor in range(3):  # So `input()` meets the end of its file, and output costs nothing.
         os.dup2(nothing, descriptor)
     sys.stdout = sys.stderr = os.fdopen(nothing, "w", encoding="utf-8", errors="replace")
+    if "fork" in multiprocessing.get_all_start_methods():  # No other way can run a function that a cell defines.
+        multiprocessing.set_start_method("fork", force=True)
     random.seed(0)  # A regrade gives the same marks.
 
 

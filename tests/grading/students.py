@@ -187,7 +187,7 @@ def verdicts(seed, exercises, folder):
 def run_all(text, folder):
     """After an error, the student runs the next cell."""
     book = nbformat.from_dict(json.loads(text))
-    client = NotebookClient(book, allow_errors=True, store_widget_state=False, resources={"metadata": {"path": folder}})
+    client = NotebookClient(book, allow_errors=True, resources={"metadata": {"path": folder}})
     return client.execute(transport_encryption="auto")
 
 

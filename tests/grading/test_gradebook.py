@@ -3,6 +3,7 @@
 import pytest
 
 from compilerlab.grading import overrides, roster, syllabus
+from compilerlab.grading.sites import Export
 from tests.grading.classroom import FOLDER, STORED, grade, lab, put, rows_of, run, zipped
 from tests.support import error_of
 
@@ -69,7 +70,14 @@ def test_moodle_gets_its_own_columns_back(tmp_path, capsys):
     expected = rows_of(export)
     expected["Zoë"]["Assignment: Lab 3 (Real)"] = "2.00"
     assert rows_of(tmp_path / "out" / "import.csv") == expected
-    assert by_student["s2"]["missing"] == "lab 3" and "Lab 3, missing: s2" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert by_student["s2"]["missing"] == "lab 3" and "Lab 3, missing: s2" in said and "out of 6 points" in said
+
+
+def test_a_maximum_that_cannot_be_read_is_not_guessed(tmp_path):
+    put(tmp_path, {"canvas.csv": "ID,Student,Lab 3 (802)\n,Points Possible,#REF!\n1,Ada,"})
+    export = Export(roster.read_table(tmp_path / "canvas.csv"))
+    assert "lab 3 is out of `#REF!`" in error_of(export.columns, {3: LABS[3]})
 
 
 def test_moodles_worksheet_is_filled_in_for_anonymous_participants(tmp_path):

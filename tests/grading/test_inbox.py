@@ -73,6 +73,19 @@ def test_a_notebook_gets_the_files_that_it_names_from_its_own_sender(tmp_path):
     assert uploads[0].submission.beside == {"helpers.py": b"import more", "more.py": b"", "graph.txt": b""}
 
 
+def test_a_newer_scratch_notebook_does_not_replace_the_lab_beside_it(tmp_path):
+    folder = {"exercises/critical.py": "", "lab-03.ipynb": WORK, "untitled.ipynb": notebook(solution("critical"))}
+    runner = {
+        "bob_2_3_lab.ipynb": lab(3, "s2", critical="%run mine.ipynb"),
+        "bob_2_4_mine.ipynb": folder["untitled.ipynb"],
+    }
+    _, by_student = grade(tmp_path, {"work.zip": zipped(folder), **runner})
+    assert {name: (row["total"], row["to check"]) for name, row in by_student.items()} == {
+        "s1": ("6.0", ""),
+        "s2": ("6.0", ""),
+    }
+
+
 def test_one_file_never_affects_another(tmp_path):
     long_name = "x" * 246 + ".ipynb"
     contents = {long_name: WORK, "other lab.ipynb": lab(6, "s2"), "blank.ipynb": lab(3, "", right=[]), "none.ipynb": ""}

@@ -59,6 +59,7 @@ RIGHT = {
     "input": ["name = input()\n" + A],
     "an import that is not needed": ["import absent\n" + A],
     "a slow statement that is needed": ["import time\nN = time.sleep(0.8) or 1", needing("N")],
+    "a pool": ["from multiprocessing import Pool\ndef one():\n    return 1\nN = Pool(1).apply(one)", needing("N")],
     "printing": ["import sys", broken("print('\\ud800 é', file=sys.stderr)")],
 }
 
