@@ -60,10 +60,10 @@ def report_on_build(command: Command, wanted: str | None) -> Report:
         counts = {name: len(calls) for name, calls in real.items()}
         trying = pool.submit(offer_changes, changes, command, build.sources.main(), counts)
         everything = [survivor for found in survivors.values() for survivor in found]
-        offer_arc_plus([survivor for found in explained.values() for survivor in found])
+        untried = offer_arc_plus([survivor for found in explained.values() for survivor in found])
         trying.result()
     origin = f"They are those of `{command}`" + (f", from {command.origin}." if command.origin else ".")
-    notes = build.notes(everything, examined)
+    notes = build.notes(everything, examined) + untried
     if manual := sum(len(_MANUAL.findall(texts[name])) for name in real):
         notes.append(
             f"not listed: {counted(manual, 'call')} of `objc_retain` and its kin that the source itself makes."

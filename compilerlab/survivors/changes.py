@@ -46,6 +46,7 @@ class _Site(NamedTuple):
     text: SourceText
     body: range
     survivors: list[Survivor]
+    assigned: set[str]
 
     def change(self, edits: list[Edit], survivors: list[Survivor], advice: str, condition: str) -> Change:
         function = self.examined.function
@@ -66,7 +67,7 @@ def proposals(functions: Mapping[Examined, list[Survivor]], source: Source, modu
         body = _body(examined, source)
         if body and not any(offset in body for offset in inlined):
             own = [s for s in survivors if s.instruction and s.location.source is source and not s.location.inlined_at]
-            site = _Site(examined, text_of(source), body, own)
+            site = _Site(examined, text_of(source), body, own, _assigned(examined))
             changes += [
                 *_borrow_parameters(site),
                 *_borrow_locals(site),
@@ -74,6 +75,23 @@ def proposals(functions: Mapping[Examined, list[Survivor]], source: Source, modu
                 *_read_once(site),
             ]
     return changes
+
+
+def _assigned(examined: Examined) -> set[str]:
+    """The variables and properties that a function sets. An object which only one of those holds may die in it."""
+    names = set()
+    for instruction in examined.function.instructions():
+        if setter := re.fullmatch(r"set(\w+):", str(instruction.attrs.get("selector", ""))):
+            names.add(_bare(setter[1]))
+        elif instruction.opcode in (op.STORE, op.STORE_STRONG):
+            address = instruction.operands[1 if instruction.opcode is op.STORE else 0]
+            names.add(_bare(examined.say.slot(address, instruction)))
+    return names
+
+
+def _bare(name: str) -> str:
+    """It is the same for `other->_items`, `items` and the `Items` of `setItems:`."""
+    return name.rpartition("->")[2].strip("`_").lower()
 
 
 def _body(examined: Examined, source: Source) -> range | None:
@@ -119,7 +137,7 @@ def _borrow_locals(site: _Site) -> Iterator[Change]:
         variable = site.examined.say.variables.get(root)
         if not (is_a(root, op.LOAD) and variable and variable.location and variable.location.line == retain.line):
             continue
-        if not _is_assigned(site, site.examined.say.slot(root.operands[0], root)):
+        if _bare(site.examined.say.slot(root.operands[0], root)) not in site.assigned:
             declaration = re.compile(rf"[^;\n]*?\b{re.escape(variable.name)}()\s*=\s*(?:self->)?\w+\s*;")
             found = declaration.match(site.text.code, variable.location.offset)
             if not found or "objc_precise_lifetime" in found[0]:  # The programmer has asked for that retain.
@@ -132,19 +150,6 @@ def _borrow_locals(site: _Site) -> Iterator[Change]:
         advice = f"Declare {' and '.join(names)} with `{_BORROWED}`"
         condition = "nothing that the function calls sets the variable that it is copied from"
         yield site.change(edits, _with_partners(site, retains), advice, condition)
-
-
-def _is_assigned(site: _Site, variable: str) -> bool:
-    """Whether the function itself may set a variable, so that an object which only it holds would die."""
-    say, name = site.examined.say, variable.strip("`_")
-    for instruction in site.examined.function.instructions():
-        if instruction.attrs.get("selector") == f"set{name[:1].upper()}{name[1:]}:":
-            return True
-        if instruction.opcode in (op.STORE, op.STORE_STRONG):
-            address = instruction.operands[1 if instruction.opcode is op.STORE else 0]
-            if say.slot(address, instruction).rpartition("->")[2].strip("`_") == name:
-                return True
-    return False
 
 
 def _skip_getters(site: _Site, module: Module) -> Iterator[Change]:
@@ -160,7 +165,7 @@ def _skip_getters(site: _Site, module: Module) -> Iterator[Change]:
             start = end - len("self.")
             is_dotted = site.text.word(end) == name and site.text.start_of_chain(end) == start
             is_own = name and is_dotted and site.text.word(start) == "self"
-            if is_own and _is_plain(owner[1], name, site.text, module) and not _is_assigned(site, name):
+            if is_own and _is_plain(owner[1], name, site.text, module) and _bare(name) not in site.assigned:
                 edits[start] = Edit(start, end, "self->_")
                 results.append(survivor)
                 names[name] = None

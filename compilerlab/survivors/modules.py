@@ -21,11 +21,11 @@ def report_on_module(module: Module, name: str, wanted: str | None) -> Report:
     in_file = sum(bool(counting_call(i)) for function in chosen for i in function.instructions())
     functions = [Examined(function, debug) for function in chosen]
     survivors = [function.survivor(call) for function in functions for call in function.calls]
-    offer_arc_plus(survivors)
+    untried = offer_arc_plus(survivors)
     notes = [f"{Path(file).name} {problem}, so the lines are the IR's." for file, problem in sources.problems.items()]
     if any(function.say.has_source for function in functions):
         notes = []  # Only a header is missing.
     elif survivors and not notes:
         notes.append("it has no debug information, so the lines are the IR's. Give the .m file, or compile with -g.")
     origin = f"They are what our `arc`, which decides as LLVM 19's ARC optimizer does, leaves of this IR's {in_file:,}."
-    return Report(survivors, name, origin, notes)
+    return Report(survivors, name, origin, notes + untried)

@@ -1,7 +1,7 @@
 """What would get rid of a call. A remedy is offered only after it has been tried, and the function had fewer calls."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -22,17 +22,19 @@ from compilerlab.survivors.report import ARC_PLUS, Survivor
 from compilerlab.tracing import Narrator
 
 _MOST_BUILDS = 4
+_MOST_CALLS = 500  # In one function. With that many objects alive at once, `arc-plus` takes seconds.
 
 
-def offer_arc_plus(survivors: list[Survivor]) -> None:
-    """Run it on what `arc` left, see which calls have gone, and undo it."""
+def offer_arc_plus(survivors: list[Survivor]) -> list[str]:
+    """Run it on what `arc` left, see which calls have gone, and undo it. Returns notes on where it was not tried."""
+    too_long = [name for name, count in Counter(s.function for s in survivors).items() if count > _MOST_CALLS]
     calls = {survivor: survivor.instruction for survivor in survivors if survivor.instruction}
     needed = postorder(dict.fromkeys(call.block.function for call in calls.values()), callees_of)
     journals = {function: function.journal for function in needed}
     for function, rewrite in over_module(needed[0].module) if needed else ():
         if function in journals:
             function.journal = Journal()
-            if "optnone" not in function.attrs:
+            if "optnone" not in function.attrs and function.name.removeprefix("\1") not in too_long:
                 rewrite(function, Narrator())
     for survivor, call in calls.items():
         is_gone = not (call.placed and counting_call(call))
@@ -41,6 +43,7 @@ def offer_arc_plus(survivors: list[Survivor]) -> None:
     for function, journal in journals.items():
         function.record().seek(0)
         function.journal = journal
+    return [f"`arc-plus` was not tried on `{name}`, which has more than {_MOST_CALLS} calls." for name in too_long]
 
 
 def offer_changes(changes: list[Change], command: Command, source: Source, counts: Mapping[str, int]) -> None:

@@ -80,3 +80,10 @@ def test_what_cannot_be_listed_or_quoted_is_noted(tmp_path):
 def test_a_file_of_flags_is_the_whole_build(tmp_path):
     (flags := tmp_path / "flags.rsp").write_text("-target arm64-apple-macos13 -fobjc-arc")
     assert {s.kind for s in cl.why(APPS / "Tree.m", [f"@{flags}"], function="mirror")} == {"not optimized"}
+
+
+def test_arc_plus_is_not_tried_on_a_function_of_a_great_many_calls(tmp_path):
+    functions = (f"void f{count}(void) {{ {'show(make());' * count} }}\n" for count in (1, 251))
+    (path := tmp_path / "a.m").write_text("id make(void);\nvoid show(id);\n" + "".join(functions))
+    report = cl.why(path)
+    assert {s.function for s in report if s.remedies} == {"f1"} and "not tried on `f251`" in report.notes[0]
