@@ -1,7 +1,7 @@
 """Be the front end
 
 This function has no `copy_value` and no `destroy_value`, so the verifier refuses it. Add those two instructions until it is
-accepted, with as few copies as you can. A call may be given a copy in place of its operand. Change nothing else.
+accepted, with as few copies as you can. A call or a `ret` may be given a copy in place of its operand. Change nothing else.
 
 Until then, the check shows the verifier's first complaint.
 """

@@ -4,7 +4,6 @@
 Return the set of blocks that need an argument for it: the iterated dominance frontier. Take no account of liveness.
 """
 
-import random
 from typing import NamedTuple
 
 from compilerlab.analysis import frontiers
@@ -22,29 +21,30 @@ HINTS = [
 class Case(NamedTuple):
     frontiers: dict
     stores: set
+    right: set
 
-    def right(self):
-        found = set()
-        for _ in self.frontiers:
-            found = found.union(*(self.frontiers[block] for block in found | self.stores))
-        return found
+    def __str__(self):
+        return f"frontiers = {self.frontiers}\nstores = {self.stores}"
 
 
-def _sample(rng, size, least):
-    while True:
-        graph = samples.random_cfg(rng, size)
-        named = {block.name: {other.name for other in frontier} for block, frontier in frontiers(graph).items()}
-        case = Case(named, {"entry", *rng.sample(sorted(named), 2)})
-        if len(case.right()) >= least:
-            return case
-
-
-VISIBLE = [_sample(random.Random(size), size, least) for size, least in ((4, 1), (6, 2), (8, 3))]
+VISIBLE = [
+    Case({"entry": set(), "a": {"c"}, "b": {"b"}, "c": set()}, {"entry", "a"}, {"c"}),
+    Case(
+        {"entry": set(), "a": {"b", "e"}, "b": {"e"}, "c": {"d", "e"}, "d": {"b"}, "e": set()},
+        {"entry", "c", "e"},
+        {"b", "d", "e"},
+    ),
+    Case(
+        {"entry": set(), "a": {"a", "d"}, "b": {"d", "f"}, "c": {"f"}, "d": {"f"}, "e": {"a"}, "f": {"d"}},
+        {"entry", "a", "c"},
+        {"a", "d", "f"},
+    ),
+]
 
 
 def judge(answer, case):
     named = {block: set(frontier) for block, frontier in case.frontiers.items()}
-    expect(case.right(), set(attempt(answer, named, set(case.stores))))
+    expect(case.right, set(attempt(answer, named, set(case.stores))))
 
 
 # Private
@@ -60,5 +60,16 @@ def argument_blocks(frontiers, stores):
 WRONG = [SOLUTION.replace("todo += new", "pass"), SOLUTION.replace("- found", "- found - stores")]
 
 
+def _sample(rng):
+    while True:
+        graph = samples.random_cfg(rng, rng.randint(8, 12))
+        named = {block.name: {other.name for other in frontier} for block, frontier in frontiers(graph).items()}
+        stores, right = {"entry", *rng.sample(sorted(named), 2)}, set()
+        for _ in named:
+            right = right.union(*(named[block] for block in right | stores))
+        if len(right) >= 3:
+            return Case(named, stores, right)
+
+
 def hidden(rng):
-    return [_sample(rng, rng.randint(8, 12), 3) for _ in range(8)]
+    return [_sample(rng) for _ in range(8)]

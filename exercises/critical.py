@@ -26,7 +26,8 @@ VISIBLE = [_sample(random.Random(size), size) for size in (3, 4, 5, 6)]
 
 def judge(answer, function):
     right = {(source.name, target.name) for source, target in critical_edges(function)}
-    expect(right, set(attempt(answer, samples.successors_of(function))))
+    given = f"For {samples.successors_of(function)}, the result"
+    expect(right, set(attempt(answer, samples.successors_of(function))), given)
 
 
 # Private

@@ -24,15 +24,21 @@ HINTS = [
 ]
 
 
+_right = {}  # For each case, the lines that must be left.
+
+
 def _sample(body):
-    """The dead stores are those of 0."""
-    return samples.function(f"%slot = alloc_stack<i64>; {body}; ret", "%p: *i64, %q: *i64")
+    """Each dead store is marked with a `!`."""
+    lines = f"%slot = alloc_stack<i64>; {body}; ret".split("; ")
+    function = samples.function("; ".join(lines).replace("!", ""), "%p: *i64, %q: *i64")
+    _right[function] = [repr(i) for i, line in zip(function.instructions(), lines, strict=True) if "!" not in line]
+    return function
 
 
 VISIBLE = [
-    _sample("store 0, %p; store 1, %p; store 2, %q"),
-    _sample("store 0, %p; store 1, %p; %n = load %q; print %n; store 2, %p"),
-    _sample("store 1, %slot; store 0, %p; %n = load %slot; store %n, %p; call @clobber(); store 2, %p"),
+    _sample("!store 1, %p; store 1, %p; store 2, %q"),
+    _sample("!store 4, %p; store 1, %p; %n = load %q; print %n; store 2, %p"),
+    _sample("store 1, %slot; !store 0, %p; %n = load %slot; store %n, %p; call @clobber(); store 2, %p"),
 ]
 
 
@@ -55,8 +61,7 @@ def judge(answer, function):
     for example in VISIBLE:
         _safe_result(answer, example)
     after = _safe_result(answer, function)
-    right = [repr(i) for i in function.instructions() if not repr(i).startswith("store 0")]
-    expect(right, [repr(i) for i in after.instructions()], "The checker passes it, but the code")
+    expect(_right[function], [repr(i) for i in after.instructions()], "The checker passes it, but the code")
 
 
 # Private
@@ -81,10 +86,10 @@ WRONG = [
 
 def hidden(rng):
     bodies = [
-        "%same = offset %p, 0; store 0, %p; store 1, %same; store 2, %q",
-        "store 0, %p; store 0, %q; store 0, %p; store 1, %q; store 2, %p",
-        "store 0, %slot; %n = load %p; store %n, %slot; %m = load %slot; store 1, %slot; print %m",
-        "store 1, %p; %n = load %p; store 0, %p; %m = add %n, 1; store %m, %p",
-        "%next = offset %p, 1; store 1, %p; store 0, %next; store 2, %next",
+        "%same = offset %p, 0; !store 2, %p; store 0, %same; store 2, %q",
+        "!store 7, %p; !store 0, %q; !store 4, %p; store 0, %q; store 2, %p",
+        "!store 0, %slot; %n = load %p; store %n, %slot; %m = load %slot; store 1, %slot; print %m",
+        "store 1, %p; %n = load %p; !store 2, %p; %m = add %n, 1; store %m, %p",
+        "%next = offset %p, 1; store 1, %p; !store 7, %next; store 2, %next",
     ]
     return map(_sample, bodies)

@@ -19,7 +19,7 @@ while i < 3 {
 import compilerlab as cl
 from compilerlab.grading import as_function, expect, require
 
-LESSON, MINUTES, POINTS = 6, 20, 3
+LESSON, MINUTES, POINTS = 6, 10, 3
 STARTER = '''
 destination_slot = """
 func @f(%skip: i64) {

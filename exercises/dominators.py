@@ -35,7 +35,7 @@ def judge(answer, function):
     tree, found = Dominators(function), attempt(answer, samples.successors_of(function))
     for block in function.blocks:
         right = {other.name for other in function.blocks if tree.dominates(other, block)}
-        expect(right, set(found.get(block.name, ())), f"The set for `{block}`")
+        expect(right, set(found.get(block.name, ())), f"For {samples.successors_of(function)}, the set for `{block}`")
 
 
 # Private

@@ -38,7 +38,8 @@ VISIBLE = [
 
 def judge(answer, function):
     after = cl.optimize(function, [])
-    attempt(answer, after)
+    with samples.names_hidden(after, when=function not in VISIBLE):
+        attempt(answer, after)
     as_function(after)
     for arguments in ([7, 8, False], [7, 8, True]):
         run = cl.run(after, arguments, max_steps=1000)

@@ -1,12 +1,12 @@
 """Which slots escape?
 
 Return the set of a function's `alloc_stack` instructions whose address escapes, by the table in the lesson. An address may be
-used by `load`, `store`, `offset`, `select`, `call` and `ret`. No block has arguments. Remember that `store %a, %p` writes its
+used by `load`, `store`, `offset`, `select`, `call` and `ret`. No block has arguments, and `alloc_stack<ptr> 4` is a slot of four elements. Remember that `store %a, %p` writes its
 *first* operand at its second, and that `value.users` are the instructions that use a value.
 """
 
 import compilerlab as cl
-from compilerlab.grading import as_function, attempt, expect
+from compilerlab.grading import as_function, attempt, expect, samples
 
 LESSON, MINUTES, POINTS = 17, 20, 3
 FORBIDDEN = ["analysis", "passes"]
@@ -31,7 +31,9 @@ VISIBLE = [
 def judge(answer, function):
     copy = cl.optimize(function, [])
     right = {i for i in copy.instructions() if i.name in ("out", "also")}
-    expect(right, set(attempt(answer, copy)))
+    with samples.names_hidden(copy, when=function not in VISIBLE):
+        found = set(attempt(answer, copy))
+    expect(right, found)
 
 
 # Private
@@ -52,6 +54,9 @@ WRONG = [
     SOLUTION.replace("user.operands[0] is pointer", "user.operands[1] is not pointer"),
     SOLUTION.replace("            if escapes(user):\n                return True", "            return escapes(user)"),
 ]
+WRONG.append(
+    'def escaping_slots(function):\n    return {i for i in function.instructions() if i.name in ("out", "also")}'
+)
 
 
 def hidden(rng):

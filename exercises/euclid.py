@@ -1,7 +1,7 @@
 """A loop with no variables
 
 Build `@f`, the greatest common divisor by Euclid's rule: while `b` is not 0, replace `(a, b)` with `(b, a % b)`. Neither
-is negative. The remainder is `rem`. It must have a loop, and no slot and no call.
+is negative. The remainder is `rem`. It must have a loop. Use block arguments, and neither memory nor a call.
 """
 
 import math
@@ -26,7 +26,8 @@ def judge(answer, numbers):
     function = as_function(answer)
     require(back_edges(function), "It must have a loop.")
     require(
-        not any(i.opcode.name in ("alloc_stack", "call") for i in function.instructions()), "Use no slot and no call."
+        not any(i.opcode.name in ("alloc_stack", "call") for i in function.instructions()),
+        "Use neither memory nor a call.",
     )
     run = cl.run(function, numbers, max_steps=2000)
     require(not run.faults, f"The run has a fault: {run.faults and run.faults[0].message}.")

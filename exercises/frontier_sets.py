@@ -30,9 +30,10 @@ VISIBLE = [_sample(random.Random(size), size) for size in (3, 4, 5, 7)]
 def judge(answer, function):
     tree = Dominators(function).parent
     parent = {block.name: None if block is function.entry else tree[block].name for block in function.blocks}
+    given = f"With `successors` = {samples.successors_of(function)} and `parent` = {parent}"
     found = attempt(answer, samples.successors_of(function), parent)
     for block, frontier in frontiers(function).items():
-        expect({other.name for other in frontier}, found.get(block.name), f"The frontier of `{block}`")
+        expect({other.name for other in frontier}, found.get(block.name), f"{given}, the frontier of `{block}`")
 
 
 # Private

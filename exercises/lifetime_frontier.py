@@ -23,7 +23,7 @@ HINTS = [
 
 def _sample(rng, size):
     while True:
-        graph = samples.random_cfg(rng, size, ("call @use(%v)",), "%v = retain %x")
+        graph = samples.random_cfg(rng, size, ("call @use(%v)",), "%v = alloc_object<Node>")
         if graph.entry.start.users and any(Lifetime(graph.entry.start).frontier()):
             return graph
 
@@ -37,7 +37,8 @@ def judge(answer, function):
         dead = [target for target in block.successors if target not in lifetime.live_in]
         right |= {block.name} if dead == block.successors else {(block.name, target.name) for target in dead}
     users = {user.block.name for user in lifetime.users}
-    expect(right, set(attempt(answer, samples.successors_of(function), users)))
+    given = f"With `successors` = {samples.successors_of(function)} and `users` = {users}, the result"
+    expect(right, set(attempt(answer, samples.successors_of(function), users)), given)
 
 
 # Private

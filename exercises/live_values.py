@@ -8,7 +8,7 @@ are needed. Do not change the function.
 - A block argument that is needed needs each value that is passed for it. `argument.inputs()` lists those, as pairs of a block and
   a value.
 
-Literals and functions may be in your set or not, as you like.
+Literals and functions may be in your set or not, as you like. `isinstance` tells an `Argument` and an `Instruction` from those.
 """
 
 import compilerlab as cl
@@ -17,7 +17,9 @@ from compilerlab.ir import Argument, Instruction
 
 LESSON, MINUTES, POINTS = 16, 15, 2
 FORBIDDEN = ["passes"]
-STARTER = "from compilerlab.ir import Argument\n\n\ndef live_values(function):\n    raise NotImplementedError"
+STARTER = (
+    "from compilerlab.ir import Argument, Instruction\n\n\ndef live_values(function):\n    raise NotImplementedError"
+)
 HINTS = [
     "Keep a list of the values that you have still to look at, and start it with the roots.",
     "`instruction.is_terminator` and `isinstance(value, Argument)` tell the kinds apart.",
@@ -42,7 +44,8 @@ VISIBLE = [
 
 def judge(answer, function):
     copy = cl.optimize(function, [])
-    found = {value for value in attempt(answer, copy) if isinstance(value, (Argument, Instruction))}
+    with samples.names_hidden(copy, when=function not in VISIBLE):
+        found = {value for value in attempt(answer, copy) if isinstance(value, (Argument, Instruction))}
     expect(str(function), str(copy), "The function afterwards")
     values = [*copy.instructions(), *(argument for block in copy.blocks for argument in block.arguments)]
     expect({value for value in values if not value.name.startswith("dead")}, found)

@@ -4,7 +4,6 @@
 Return the set of names of the blocks in that edge's natural loop. The source may be the header itself.
 """
 
-import random
 from typing import NamedTuple
 
 from compilerlab.analysis import Dominators
@@ -20,36 +19,27 @@ class Case(NamedTuple):
     successors: dict
     source: str
     header: str
+    right: set
 
-    def loop(self):
-        inside = {self.source} - {self.header}
-        for _ in self.successors:
-            inside |= {block for block, targets in self.successors.items() if inside & set(targets)} - {self.header}
-        return inside | {self.header}
-
-
-def _sample(rng, size, least):
-    """A back edge whose loop has at least so many blocks."""
-    while True:
-        graph = samples.random_cfg(rng, size)
-        tree = Dominators(graph)
-        for source in graph.blocks:
-            for header in source.successors:
-                case = Case(samples.successors_of(graph), source.name, header.name)
-                if tree.dominates(header, source) and len(case.loop()) >= least:
-                    return case
+    def __str__(self):
+        return f"successors = {self.successors}\nsource = {self.source!r}\nheader = {self.header!r}"
 
 
 VISIBLE = [
-    _sample(random.Random(1), 5, 3),
-    _sample(random.Random(2), 7, 4),
-    Case({"entry": ["spin"], "spin": ["spin", "test"], "test": ["spin", "end"], "end": []}, "spin", "spin"),
+    Case({"entry": ["a"], "a": ["b", "c"], "b": ["c"], "c": ["d", "a"], "d": []}, "c", "a", {"a", "b", "c"}),
+    Case(
+        {"entry": ["a", "f"], "a": ["b", "f"], "b": ["c", "f"], "c": ["d", "c"], "d": ["e", "a"], "e": ["a"], "f": []},
+        "d",
+        "a",
+        {"a", "b", "c", "d"},
+    ),
+    Case({"entry": ["spin"], "spin": ["spin", "test"], "test": ["spin", "end"], "end": []}, "spin", "spin", {"spin"}),
 ]
 
 
 def judge(answer, case):
     successors = {block: list(targets) for block, targets in case.successors.items()}
-    expect(case.loop(), set(attempt(answer, successors, case.source, case.header)))
+    expect(case.right, set(attempt(answer, successors, case.source, case.header)))
 
 
 # Private
@@ -67,6 +57,25 @@ WRONG = [
     SOLUTION.replace("{header}", "set()"),
     SOLUTION.replace("[other for other in successors if block in successors[other]]", "successors[block]"),
 ]
+
+
+def _loop(successors, source, header):
+    inside = {source} - {header}
+    for _ in successors:
+        inside |= {block for block, targets in successors.items() if inside & set(targets)} - {header}
+    return inside | {header}
+
+
+def _sample(rng, size, least):
+    """A back edge whose loop has at least so many blocks."""
+    while True:
+        graph = samples.random_cfg(rng, size)
+        tree = Dominators(graph)
+        for source in graph.blocks:
+            for header in source.successors:
+                given = samples.successors_of(graph), source.name, header.name
+                if tree.dominates(header, source) and len(_loop(*given)) >= least:
+                    return Case(*given, _loop(*given))
 
 
 def hidden(rng):

@@ -40,7 +40,8 @@ VISIBLE = [
 
 def judge(answer, function):
     after = cl.optimize(function, [])
-    attempt(answer, after)
+    with samples.names_hidden(after, when=function not in VISIBLE):
+        attempt(answer, after)
     as_function(after)
     for arguments in ([7, 3, False], [7, 3, True]):
         run = cl.run(after, arguments, max_steps=1000)

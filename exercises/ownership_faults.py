@@ -12,7 +12,6 @@ Return the set of all faults that happen on some path, each as a pair of its kin
 A path carries on after a fault, and a value that has been consumed stays so.
 """
 
-import random
 from typing import NamedTuple
 
 from compilerlab.grading import attempt, expect, samples
@@ -29,41 +28,35 @@ HINTS = [
 class Case(NamedTuple):
     successors: dict
     events: dict
+    right: set
 
-    def faults(self):
-        alive, consumed = {"entry"}, set()  # The blocks at whose top it may be so.
-        for _ in range(2 * len(self.successors)):
-            for block, targets in self.successors.items():
-                if block in alive:
-                    (consumed if "consume" in self.events[block] else alive).update(targets)
-                if block in consumed:
-                    consumed.update(targets)
-        late = {b for b, done in self.events.items() if (done and b in consumed) or "consume" in done[:-1]}
-        leaks = {b for b in alive if not self.successors[b] and "consume" not in self.events[b]}
-        return {("too late", block) for block in late} | {("leak", block) for block in leaks}
-
-
-def _sample(rng, size):
-    """A graph with both kinds of fault."""
-    choices = [[], [], ["use"], ["use"], ["consume"], ["use", "consume"], ["consume", "use"], ["consume", "consume"]]
-    while True:
-        successors = samples.successors_of(samples.random_cfg(rng, size))
-        case = Case(successors, {block: rng.choice(choices) for block in successors})
-        if len({kind for kind, _ in case.faults()}) == 2:
-            return case
+    def __str__(self):
+        return f"successors = {self.successors}\nevents = {self.events}"
 
 
 VISIBLE = [
-    Case({"entry": ["a", "b"], "a": [], "b": []}, {"entry": ["use"], "a": ["consume"], "b": []}),
-    Case({"entry": ["a", "b"], "a": ["b"], "b": []}, {"entry": [], "a": ["consume"], "b": ["use"]}),
-    Case({"entry": ["loop"], "loop": ["loop", "end"], "end": []}, {"entry": [], "loop": ["consume"], "end": []}),
-    _sample(random.Random(1), 6),
+    Case({"entry": ["a", "b"], "a": [], "b": []}, {"entry": ["use"], "a": ["consume"], "b": []}, {("leak", "b")}),
+    Case(
+        {"entry": ["a", "b"], "a": ["b"], "b": []},
+        {"entry": [], "a": ["consume"], "b": ["use"]},
+        {("leak", "b"), ("too late", "b")},
+    ),
+    Case(
+        {"entry": ["loop"], "loop": ["loop", "end"], "end": []},
+        {"entry": [], "loop": ["consume"], "end": []},
+        {("too late", "loop")},
+    ),
+    Case(
+        {"entry": ["a"], "a": ["b"], "b": []},
+        {"entry": ["consume", "use"], "a": [], "b": ["use"]},
+        {("too late", "entry"), ("too late", "b")},
+    ),
 ]
 
 
 def judge(answer, case):
-    successors, events = ({block: list(items) for block, items in table.items()} for table in case)
-    expect(case.faults(), set(attempt(answer, successors, events)))
+    successors, events = ({block: list(items) for block, items in table.items()} for table in case[:2])
+    expect(case.right, set(attempt(answer, successors, events)))
 
 
 # Private
@@ -88,6 +81,30 @@ WRONG = [
     SOLUTION.replace("is_alive and event", "event"),
     SOLUTION.replace(" and not successors[block]", ""),
 ]
+
+
+def _faults(successors, events):
+    alive, consumed = {"entry"}, set()  # The blocks at whose top it may be so.
+    for _ in range(2 * len(successors)):
+        for block, targets in successors.items():
+            if block in alive:
+                (consumed if "consume" in events[block] else alive).update(targets)
+            if block in consumed:
+                consumed.update(targets)
+    late = {block for block, done in events.items() if (done and block in consumed) or "consume" in done[:-1]}
+    leaks = {block for block in alive if not successors[block] and "consume" not in events[block]}
+    return {("too late", block) for block in late} | {("leak", block) for block in leaks}
+
+
+def _sample(rng, size):
+    """A graph with both kinds of fault."""
+    choices = [[], [], ["use"], ["use"], ["consume"], ["use", "consume"], ["consume", "use"], ["consume", "consume"]]
+    while True:
+        successors = samples.successors_of(samples.random_cfg(rng, size))
+        events = {block: rng.choice(choices) for block in successors}
+        right = _faults(successors, events)
+        if len({kind for kind, _ in right}) == 2:
+            return Case(successors, events, right)
 
 
 def hidden(rng):

@@ -12,7 +12,7 @@ is. An instruction's `index` is its position in its block.
 """
 
 import compilerlab as cl
-from compilerlab.grading import as_function, attempt, expect
+from compilerlab.grading import as_function, attempt, expect, samples
 
 LESSON, MINUTES, POINTS = 18, 20, 3
 FORBIDDEN = ["passes", "analysis"]
@@ -51,7 +51,8 @@ def judge(answer, function):
         next(user for user in copy.users if user.opcode.name == "destroy_value").erase()
         copy.replace_uses(copy.operands[0])
         copy.erase()
-    attempt(answer, after)
+    with samples.names_hidden(after, when=function not in VISIBLE):
+        attempt(answer, after)
     as_function(after)
     expect([repr(i) for i in right.instructions()], [repr(i) for i in after.instructions()], "The code")
 
@@ -73,6 +74,7 @@ def remove_copies(function):
 """
 WRONG = [
     SOLUTION.replace(" or end.index < limit.index", ""),
+    SOLUTION.replace('i.opcode.name == "copy_value"', 'i.name.startswith("idle")'),
     SOLUTION.replace("(limit is None or end.index < limit.index)", "True"),
     SOLUTION.replace('end.opcode.name == "destroy_value" and ', ""),
 ]

@@ -1,6 +1,6 @@
 """Which retains survive?
 
-Your function is below. Which pointers still have a `retain` after `arc`? The five are different objects, and `@use`,
+Once you have set `student_id`, your function appears below. Which pointers still have a `retain` after `arc`? The five are different objects, and `@use`,
 `@peek` and `@clobber` are as in the lesson. Answer with a list of names, such as `["%a", "%c"]`.
 """
 

@@ -7,6 +7,8 @@
 """
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from compilerlab.grading.judging import as_function
 from compilerlab.ir.functions import Function
@@ -36,3 +38,17 @@ def random_cfg(rng: random.Random, size: int, lines: tuple[str, ...] = (), first
 
 def successors_of(graph: Function) -> dict[str, list[str]]:
     return {block.name: [target.name for target in block.successors] for block in graph.blocks}
+
+
+@contextmanager
+def names_hidden(function: Function, *, when: bool = True) -> Iterator[None]:
+    """For a case whose names say what the right answer is. Meanwhile each value has a number for a name."""
+    values = [value for block in function.blocks for value in (*block.arguments, *block.instructions)]
+    names = {value: value.name for value in values if value.name and when}
+    for number, value in enumerate(names):
+        value.name = f"v{number}"
+    try:
+        yield
+    finally:
+        for value, name in names.items():
+            value.name = name
