@@ -1,3 +1,4 @@
+// album.sil: swiftc -parse-as-library -emit-silgen -g -Xllvm -sil-print-debuginfo
 final class Photo {}
 
 final class Album {

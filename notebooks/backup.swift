@@ -1,3 +1,4 @@
+// backup.sil: swiftc -parse-as-library -emit-silgen -g -Xllvm -sil-print-debuginfo
 final class File {}
 
 func lock() {}

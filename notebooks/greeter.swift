@@ -1,3 +1,4 @@
+// greeter.sil: swiftc -parse-as-library -emit-silgen -g -Xllvm -sil-print-debuginfo
 final class Person {}
 
 func greet(_ person: Person) {}

@@ -19,14 +19,17 @@ def test_a_second_name(lesson):
     assert "`%c` is true" in story(lesson["two-names"]) and "dies at `call @clobber()`" in story(lesson["two-names"])
 
 
+def test_an_early_death(lesson):
+    lesson.says("the checker objects, to an *early death*")
+    swap = ("  call @clobber()\n  call @peek(%chosen)", "  call @peek(%chosen)\n  call @clobber()")
+    assert lesson.edit("two-names", swap).value.verdict == "ok"
+    assert lesson.edit("two-names", swap, (" [imprecise]", "")).value["f"].reason == "early death"
+
+
 def test_the_rule_keeps_a_useless_inner_pair(lesson):
-    lesson.says("it keeps both pairs")
-    inner = "retain %x\ncall @clobber()\ncall @peek(%x)\nrelease %x [imprecise]"
-    assert lesson.is_needed(inner.splitlines()[1:-1], "%x")
-    assert (
-        cl.check(function(f"retain %x\n{inner}\nrelease %x [imprecise]\nret"), function(f"{inner}\nret")).verdict
-        == "ok"
-    )
+    lesson.says("The inner one may go")
+    assert lesson.is_needed(["call @clobber()", "call @peek(%x)"], "%x")
+    assert lesson["nested"].lines[-2:] == ["with 1 left: ok", "with 0 left: counterexample"]
 
 
 def test_the_small_function(lesson):

@@ -38,3 +38,10 @@ def test_cycles(lesson):
 def test_the_cost(lesson):
     lesson.says("executes 101 of them")
     assert [series["retain"] for series in bars(lesson["cost"].value).values()] == [101, 0]
+
+
+def test_the_counts_over_time(lesson):
+    lesson.says("But why does node 1 rise?")
+    history = lesson["program"].value.watched().history
+    assert [max(count for _, count in changes) for changes in history.values()] == [2, 2, 1, 1]
+    assert "retain %a" in rows(lesson.program["main"].entry)

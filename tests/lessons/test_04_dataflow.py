@@ -16,6 +16,10 @@ def test_reaching_stores(lesson):
     top = keyed(REACHING_STORES(lesson.collatz).top)
     counts = {name: sum(store.operands[1].name == "n.addr" for store in top[name]) for name in top}
     assert (counts["while.test"], counts["if.end"]) == (3, 2)
+    lesson.says("these three are `s1`, `s3` and `s4`")
+    assert "`if.end` gets `{s2, s3, s4, s5}`" in steps(lesson["reaching"])
+    stores = [i.operands[1].name for i in lesson.collatz.instructions() if i.opcode.name == "store"]
+    assert [number for number, slot in enumerate(stores, 1) if slot == "n.addr"] == [1, 3, 4]
 
 
 def test_may_and_must(lesson):

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import compilerlab as cl
 from tests.lessons.reading import ended, printed, rows, steps
 
@@ -20,6 +22,11 @@ def test_the_two_strategies(lesson):
     lesson.says("Twice: once for the `return`")
     assert [str(ended(lesson[way])).count("print 2") for way in ("inline", "shared")] == [2, 1]
     assert "noted as a fix-up" in steps(lesson["shared"]) and "leaves by a pad" in steps(lesson["shared"])
+    lesson.says("print 2, switch, pad, release `log`, and on to the return block")
+    shared = ended(lesson["shared"])
+    way_out = [shared[name] for name in ("if.then", "cleanup", "cleanup.pad", "cleanup.1", "return")]
+    assert all(after in before.successors for before, after in pairwise(way_out))
+    assert "print 2" in rows(way_out[1]) and "release %log" in rows(way_out[3])
     lesson.says("its two stores, and the one call")
     clang = str(lesson["clang"].value)
     assert clang.count(", %cleanup.dest.slot") == 2 and clang.count("call @close_file") == 1
@@ -27,9 +34,9 @@ def test_the_two_strategies(lesson):
 
 def test_the_destination_slot(lesson):
     assert [cl.run(lesson.by_hand["f"], [early]).output.split() for early in (True, False)] == [["2"], ["4", "2", "5"]]
-    lesson.says("the run ends in a fault")
-    broken = lesson.edit("by-hand", ("  store 0, %dest\n", "")).value
-    assert [fault.kind for fault in cl.run(broken["f"], [False]).faults] == ["uninitialized"]
+    lesson.says("goes on to print 5")
+    broken = lesson.edit("by-hand", ("store 1, %dest", "store 0, %dest")).value
+    assert cl.run(broken["f"], [True]).output.split() == ["2", "5"]
 
 
 def test_the_workbench(lesson):
@@ -73,5 +80,5 @@ def test_sizes(lesson):
 def test_real_swift(lesson):
     lesson.says("Three, three and two")
     source, target, defer = "destroy_value %source", "destroy_value %target", 'call @"$defer #1 () in backUp(_:)"()'
-    exits = [[row for row in rows(block) if row in (source, target, defer)] for block in ended(lesson["sil"]).blocks]
+    exits = [[row for row in rows(block) if row in (source, target, defer)] for block in lesson["sil"].value.blocks]
     assert sorted(filter(None, exits)) == [[defer, source], [target, defer, source], [target, defer, source]]

@@ -30,3 +30,10 @@ def test_reasons_and_scores(lesson):
     assert bars(lesson["score"].value)["retains"] == {"no pass": 200, "ours": 108, "arc": 103}
     lesson.says("remove as many retains as LLVM's")
     assert lesson["real"].lines == ["no pass: 9 retains, ok", "ours: 7 retains, ok", "arc: 7 retains, ok"]
+
+
+def test_the_reducer(lesson):
+    lesson.says("Two: a danger, and then a use")
+    assert len(lesson.CALLS) == 7 and lesson["reducer"].value == ["@clobber()", "@peek(%x)"]
+    lesson.says("now both are `@use(%x)`")
+    assert lesson.edit("reducer", ("range(len(calls))", "reversed(range(len(calls)))")).value == ["@use(%x)"] * 2

@@ -77,3 +77,11 @@ def test_the_game(lesson):
     for block, index in (("middle", 1), ("hold", 0), ("drop", 0)):
         bench.delete(block, index)
     assert (bench.outcome.verdict, bench.best) == ("ok", 2)
+
+
+def test_an_ok_is_no_proof(lesson):
+    lesson.says("But the checker says `ok`, for it stops before that trip")
+    assert lesson["seventh"].value.verdict == "ok" and "4 trips" in str(lesson["seventh"].value)
+    lesson.says("`trips=8`, and it finds the use after free")
+    assert lesson.edit("seventh", ("(without))", "(without), trips=8)")).value["f"].reason == "use after free"
+    assert "retain" in str(cl.optimize(cl.parse(lesson.SEVENTH), "arc-plus"))

@@ -1,6 +1,6 @@
 import random
 
-from compilerlab.analysis import Dominators, frontiers, irreducible_regions, natural_loops
+from compilerlab.analysis import Dominators, PostDominators, frontiers, irreducible_regions, natural_loops
 from compilerlab.grading import samples
 from tests.lessons.reading import names, steps
 
@@ -40,13 +40,25 @@ def test_both_algorithms_agree_with_the_library(lesson):
 
 
 def test_frontiers_and_loops(lesson):
-    lesson.says("The frontier of `while.body` is `while.test`")
+    lesson.says("`if.end`, `while.body` and `while.test` itself")
     found = {block.name: names(frontier) for block, frontier in frontiers(lesson.collatz).items()}
     assert found["while.body"] == {"while.test"} and found["if.then"] == {"if.end"}
     assert [name for name in found if name in found[name]] == ["while.test"]
+    assert {name for name in found if "while.test" in found[name]} == {"if.end", "while.body", "while.test"}
+    lesson.says("`entry` and `while.end`. The entry dominates")
+    assert {block.name: names(frontier) for block, frontier in lesson["by-definition"].value.items()} == found
+    assert {name for name in found if not found[name]} == {"entry", "while.end"}
     lesson.says("Five: all but `entry` and `while.end`")
     (loop,) = natural_loops(lesson.collatz)
     assert names(loop.blocks) == names(lesson.collatz.blocks) - {"entry", "while.end"} and len(loop.blocks) == 5
+
+
+def test_post_dominance(lesson):
+    lesson.says("Yes, and no. Both arms")
+    found, tree = lesson["post"].value, PostDominators(lesson.collatz)
+    assert found == {a: [b for b in lesson.collatz.blocks if tree.dominates(b, a)] for a in lesson.collatz.blocks}
+    assert "if.end" in names(found[lesson.collatz["while.body"]])
+    assert "while.body" not in names(found[lesson.collatz["while.test"]])
 
 
 def test_the_pool(lesson):

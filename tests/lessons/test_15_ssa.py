@@ -37,3 +37,11 @@ def test_real_c(lesson):
         "prints 700 in 492 steps, of which 0 are loads",
     ]
     assert rows(checksum["if.end"])[:2] == ["%rem = rem %i.1, %width", "%rem1 = rem %i.1, %width"]
+
+
+def test_arguments_only_at_the_iterated_frontier(lesson):
+    assert lesson["minimal"].lines == ["6 reaches 1 in 8 steps"]
+    assert len(lesson.arguments_of(lesson.lean)) == 2 and "n.addr" not in {s.name for s in lesson.slots_of(lesson.lean)}
+    lesson.says("the loop now tests `%start` on every trip")
+    stuck = lesson.edit("minimal", (', "while.test"', ""))
+    assert stuck.value["while.test"].start.operands[0].name == "start" and "1,000 steps" in stuck.printed

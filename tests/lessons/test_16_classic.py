@@ -15,7 +15,7 @@ def test_constants(lesson):
 
 
 def test_value_numbering(lesson):
-    lesson.says("The second remainder has gone")
+    lesson.says("the second remainder has gone")
     assert "%mul2 = mul %rem, %rem" in rows(ended(lesson["numbering"])["if.end"])
     lesson.says("`%second` is replaced by `%first`")
     assert "changes `ret %second` to `ret %first`" in str(lesson["numbering-fails"].value)

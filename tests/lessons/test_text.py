@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from compilerlab.ir.opcodes import OPCODES
+from docs import lesson_times
 from tests.lessons.reading import Lesson, texts_of
-from tests.support import LESSONS
+from tests.support import LESSONS, ROOT
 
 NUMBERED = [path for path in sorted(LESSONS.glob("[0-9][0-9]-*.ipynb")) if not path.name.startswith("00")]
 ANSWER = re.compile(r"<details><summary>Answer</summary>\n\n(.*?)\n\n</details>", re.DOTALL)
@@ -54,3 +55,7 @@ def test_the_reference_runs_and_names_only_real_things():
     members = re.findall(rf"`(?:[^`]*[ (])?({'|'.join(owners)})\.(\w+)", reference.text)
     assert len(members) > 30
     assert [(owner, name) for owner, name in members if not hasattr(owners[owner], name)] == []
+
+
+def test_the_guide_has_the_present_times():
+    assert lesson_times.table() in (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8"), "run lesson_times.py"
