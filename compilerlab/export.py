@@ -77,6 +77,7 @@ def _read(path: Path) -> Lesson:
 
 def _run(lesson: Lesson, folder: str) -> None:
     client = NotebookClient(lesson.notebook, store_widget_state=False, resources={"metadata": {"path": folder}})
+    client.widget_registry.clear()  # Its imitation of an `Output` widget fails without the widgets' state.
     try:
         client.execute(transport_encryption="auto")  # A kernel warns if anyone on the machine could listen to it.
     except CellExecutionError as error:

@@ -37,7 +37,8 @@ def test_the_export_is_a_site_whose_players_step_offline(tmp_path, capfd):
 
 
 def test_a_lesson_that_fails_is_named(tmp_path):
-    cells = [nbformat.v4.new_markdown_cell("# Sums"), nbformat.v4.new_code_cell("1 / 0")]
+    codes = ["import ipywidgets\nwith ipywidgets.Output():\n    print(1)", "1 / 0"]
+    cells = [nbformat.v4.new_markdown_cell("# Sums"), *map(nbformat.v4.new_code_cell, codes)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "01.ipynb")
     syllabus = Syllabus("", [Lesson(tmp_path / "01.ipynb")], {})
     assert "a cell of “Sums” fails with ZeroDivisionError" in error_of(export, tmp_path / "site", syllabus)
