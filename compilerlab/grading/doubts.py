@@ -4,6 +4,7 @@ import builtins
 import re
 import sys
 
+from compilerlab.grading.exercises import Exercise
 from compilerlab.grading.messages import Mishap, Trial
 from compilerlab.grading.submissions import Submission
 
@@ -12,12 +13,14 @@ NEWEST_PYTHON = (3, 15)  # That the grader has been run on.
 _NEWER_SYNTAX = re.compile(r"""\b(f|rf|fr|t)["']|^(def|class|type) \w+\[|^type \w+ *=|^except [\w.]+,|^lazy """, re.I)
 
 
-def about(name: str, trial: Trial | None, trials: list[Trial], mishaps: list[Mishap], submission: Submission) -> str:
+def about(
+    exercise: Exercise, trial: Trial | None, trials: list[Trial], mishaps: list[Mishap], submission: Submission
+) -> str:
     """Why a person should look at an exercise that was attempted, if they should. `trial` is the one that counts."""
     reason = _rival(trial, trials) if trial else ""
     if not reason and not (trial and trial.share == 1):
-        reason = _shortfall(name, trial, mishaps, submission)
-    return reason and f"`{name}` {reason}"
+        reason = _shortfall(exercise, trial, mishaps, submission)
+    return reason and f"`{exercise.name}` {reason}"
 
 
 def is_as_saved(trial: Trial, submission: Submission) -> bool:
@@ -45,9 +48,11 @@ def _rival(trial: Trial, trials: list[Trial]) -> str:
     return ""
 
 
-def _shortfall(name: str, trial: Trial | None, mishaps: list[Mishap], submission: Submission) -> str:
+def _shortfall(exercise: Exercise, trial: Trial | None, mishaps: list[Mishap], submission: Submission) -> str:
     failures = [failure for failure in [*trial.visible, *trial.hidden] if failure] if trial else []
     is_explained = trial is not None and _is_explained(trial, submission)
+    if not is_explained and submission.was_asked_otherwise(exercise):
+        return "has changed since this lab was handed out; --exercises can name the version that was set"
     if not is_explained and (missing := [failure for failure in failures if failure.cause == "missing"]):
         return f"needs something that the grader lacks. {missing[0].message}"
     for mishap in suspects(trial, mishaps, submission):
@@ -55,7 +60,7 @@ def _shortfall(name: str, trial: Trial | None, mishaps: list[Mishap], submission
         if mishap.kind == "syntax":
             return f"may need {place}, which Python {_version(sys.version_info[:2])} cannot read: {mishap.message}"
         return f"may need {place}, which did not finish here. {mishap.message}"
-    passed, total = submission.shown.get(name, (0, 1))
+    passed, total = submission.shown.get(exercise.name, (0, 1))
     if passed / total > (trial.visible.count(None) / len(trial.visible) if trial else 0):
         return f"does worse here than in its saved check, which shows {passed} of {total}"
     if is_explained:

@@ -166,7 +166,9 @@ class _Marker:
             doubt = "no student id, so the questions that vary are not graded"
             return Mark(exercise, None, ["This cannot be graded without your `student_id`."], doubt=doubt)
         notes = [] if trial and trial.share == 1 else self._notes_on_mishaps(name)
-        doubt = doubts.about(name, trial, trials, self._mishaps(), self.submission) if name in self._attempted else ""
+        doubt = ""
+        if name in self._attempted:
+            doubt = doubts.about(exercise, trial, trials, self._mishaps(), self.submission)
         if trial is None:
             notes = notes or [f"No answer named `{name}` was found, other than the starter."]
             return Mark(exercise, 0, notes, doubt=doubt)

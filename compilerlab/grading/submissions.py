@@ -16,6 +16,7 @@ from compilerlab.grading.syllabus import Lesson
 
 _ASKS_FOR = re.compile(r"""exercise\(\s*["'](\w+)""")
 _HEADLINE = re.compile(r"[✓✗] (\d{1,6}) of ([1-9]\d{0,5}) visible cases pass")
+_STATEMENT = re.compile(r"## .*\s+\*[\d.]+ points?, about")  # As a lab is handed out.
 _DEFINES_UNSEEN = re.compile(r"\bimport +\*|^\s*%run\b|\bexec\(", re.MULTILINE)
 
 
@@ -33,6 +34,7 @@ class Submission:
         self.beside: dict[str, bytes] = {}  # The files that came with it, and that it may load.
         self.cells: list[Cell] = []
         self.headings: list[str] = []
+        self.statements: dict[str, str] = {}  # For each exercise, what this copy of the lab asks.
         self.python: tuple[int, ...] = ()  # The version that the student ran, if it is known.
         self.shown: dict[str, tuple[int, int]] = {}  # For each exercise, the best "N of M" among its saved checks.
         if content is None:
@@ -56,11 +58,16 @@ class Submission:
     def _read_notebook(self, notebook: Any) -> None:
         version = notebook.get("metadata", {}).get("language_info", {}).get("version", "")
         self.python = tuple(map(int, re.findall(r"\d+", str(version))[:2]))
+        statement = ""
         for cell in notebook["cells"]:
             source = "".join(cell["source"]).replace("\r\n", "\n")
             if cell["cell_type"] == "markdown":
                 self.headings += map(str.strip, re.findall(r"^# (.+)", source, re.MULTILINE))
+                statement = source if _STATEMENT.match(source) else statement
             elif cell["cell_type"] == "code":
+                if statement and (asked := _ASKS_FOR.search(source)):
+                    self.statements.setdefault(asked[1], statement)
+                    statement = ""
                 outputs = cell.get("outputs") or []
                 failed = any(output.get("output_type") == "error" for output in outputs)
                 ran_cleanly = bool(cell.get("execution_count")) and not failed
@@ -82,6 +89,11 @@ class Submission:
         given = [source.split() for source in given_cells(exercise)]
         own = (cell.source for cell in self.cells if cell.source.split() not in given)
         return any(mentions(source, exercise.name) or _DEFINES_UNSEEN.search(source) for source in own)
+
+    def was_asked_otherwise(self, exercise: Exercise) -> bool:
+        """Whether the exercise has been reworded since this lab was handed out."""
+        asked = self.statements.get(exercise.name)
+        return asked is not None and "".join(exercise.statement.split()) not in "".join(asked.split())
 
     def labs_answered(self, labs: Mapping[int, Lesson], lesson_titles: Collection[str] = ()) -> list[int]:
         """By its heading, or else its checks, or else the names that it defines.

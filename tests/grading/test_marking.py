@@ -8,7 +8,7 @@ import pytest
 
 from compilerlab.grading import limits, marking
 from compilerlab.grading.submissions import Submission
-from tests.grading.classroom import EXERCISES, check, grade, notebook, solution
+from tests.grading.classroom import EXERCISES, check, grade, lab, notebook, solution
 
 A, B, C = map(solution, ["critical", "largest", "euclid"])  # Lab 3, with two points each.
 CHECK, STARTER = check("critical"), EXERCISES["critical"].parts["STARTER"]
@@ -131,6 +131,13 @@ def test_a_hoard_of_memory_is_named_as_the_cause(monkeypatch):
 )
 def test_what_the_grader_cannot_tell_is_never_a_silent_loss(cells, metadata, words):
     assert (status := mark(*cells, **metadata).status).startswith("check: `critical` ") and words in status
+
+
+def test_an_answer_to_an_earlier_version_of_an_exercise_is_never_a_silent_loss(tmp_path):
+    earlier = lab(3, "s1", critical=WRONG).replace("Return the set of critical edges", "Return every edge")
+    by_file, _ = grade(tmp_path, {"earlier.ipynb": earlier, "present.ipynb": lab(3, "s2", critical=WRONG)})
+    assert by_file["earlier.ipynb"]["status"].startswith("check: `critical` has changed since")
+    assert by_file["present.ipynb"]["status"] == "graded"
 
 
 def test_an_f_string_of_a_newer_python_is_right_or_checked():
