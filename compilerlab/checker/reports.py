@@ -110,14 +110,17 @@ def explore(before: Function, after: Function, trips: int = TRIPS, aliases: int 
 
 
 def _bounds(trips: int, reached: Policy) -> str:
-    bounds = f"up to {counted(trips, 'trip')} round unknown loops"
-    if reached.aliases:
-        bounds += f", or {reached.trips} and {counted(reached.aliases, 'coincidence')} of pointers"
-    else:
-        bounds += " and no coincidence of pointers"
-    if reached.code.counts_references:
-        bounds += ", where outside references all last or go at the first chance"
-    return bounds if reached.is_thorough else f"{bounds}, except those that the original relies on"
+    """Those on pointers are left out where the code has nothing that they could apply to."""
+    code, bounds = reached.code, [f"up to {counted(trips, 'trip')} round loops of unknown length"]
+    if reached.aliases and (code.counts_references or code.can_tell_aliases):
+        pairs, fewer = counted(reached.aliases, "pair"), counted(reached.trips, "trip")
+        bounds.append(f"Nor with {pairs} of pointers the same by chance, and up to {fewer}")
+    elif code.counts_references or code.can_tell_aliases:
+        bounds.append("Pointers that are the same by chance were not tried")
+    if code.counts_references:
+        but = "" if reached.is_thorough else ", other than those that the original relies on"
+        bounds.append(f"Other owners either kept their references, or dropped them all as soon as they could{but}")
+    return ". ".join(bounds)
 
 
 def compare_modules(before: Module, after: Module, trips: int = TRIPS, aliases: int | None = None) -> Report:
