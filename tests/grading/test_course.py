@@ -14,7 +14,7 @@ from compilerlab.grading import gradescope, syllabus
 from compilerlab.grading.batch import Batch
 from compilerlab.grading.handouts import LINK
 from tests.grading.classroom import FOLDER, STORED, lab, put, run, solution
-from tests.support import error_of
+from tests.support import ROOT, error_of
 
 COURSE = STORED / "0.2" / "course"
 OWN = (COURSE / "frame_size.py").read_text()
@@ -37,6 +37,14 @@ def test_the_start_page_and_every_link_follow_the_course(tmp_path):
     assert texts[syllabus.START_PAGE].startswith("# Compilers in three weeks\n")
     assert texts["graphs.ipynb"].endswith("Do [lab 3](lab-03.ipynb) now, and the lab on frames next week.")
     assert "widths.txt" in names and not names & {"lab-30.ipynb", "exercises/frame_size.py", "course.toml"}
+
+
+def test_the_course_in_the_guide(tmp_path):
+    guide = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    put(tmp_path, {"course.toml": guide.partition("```toml\n")[2].partition("```")[0]})
+    shutil.copy(STORED / "0.1" / "exits.py", tmp_path)
+    own = syllabus.load(tmp_path)
+    assert list(own.labs()) == [2] and [e.name for e in own.labs([3])[3].exercises] == ["critical", "exits"]
 
 
 def test_a_folder_of_exercises_leaves_no_dead_link():
