@@ -15,6 +15,7 @@ from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Module
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.roots import operand_root
+from compilerlab.survivors.function_names import spellings
 from compilerlab.survivors.functions import Examined
 from compilerlab.survivors.ownership import taken_object
 from compilerlab.survivors.report import Kind, Survivor
@@ -62,6 +63,7 @@ def proposals(functions: Mapping[Examined, list[Survivor]], source: Source, modu
         i.location for function in module for i in function.instructions() if i.location and i.location.inlined_at
     }
     inlined = {place.offset for place in places if place.source is source}
+    defined = {spelling for function in module for spelling in spellings(function.name)}
     changes = []
     for examined, survivors in functions.items():
         body = _body(examined, source)
@@ -70,7 +72,7 @@ def proposals(functions: Mapping[Examined, list[Survivor]], source: Source, modu
             site = _Site(examined, text_of(source), body, own, _assigned(examined))
             changes += [
                 *_borrow_parameters(site),
-                *_borrow_locals(site),
+                *_borrow_locals(site, defined),
                 *_skip_getters(site, module),
                 *_read_once(site),
             ]
@@ -130,8 +132,11 @@ def _borrow_parameters(site: _Site) -> Iterator[Change]:
         yield site.change([edit], _with_partners(site, retains), advice, "callers keep the arguments alive")
 
 
-def _borrow_locals(site: _Site) -> Iterator[Change]:
-    """For `Song *song = _current;`, where the object has an owner already."""
+def _borrow_locals(site: _Site, defined: set[str]) -> Iterator[Change]:
+    """For `Song *song = _current;`, where the object has an owner already. The file's other code may well set that."""
+    calls = [call for call in site.examined.function.instructions() if call.opcode in op.CALLS]
+    if any((call.attrs.get("selector") or call.operands[0].name.removeprefix("\1")) in defined for call in calls):
+        return
     edits, retains, names = [], [], []
     for retain, root in _stuck_retains(site):
         variable = site.examined.say.variables.get(root)

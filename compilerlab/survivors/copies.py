@@ -43,7 +43,7 @@ def report_on_copies(module: Module, name: str, wanted: str | None) -> Report:
 def _survivors(function: Function, lines: SwiftLines) -> list[Survivor]:
     if not _copies(function):
         return []
-    trace = traced(function, copy_propagation, function.name, "`copy-propagation`")
+    trace = traced(function, copy_propagation, function.name, "copy-propagation")
     reasons, looping = CopyReasons(lines), looping_blocks(function)
     return [
         Survivor(

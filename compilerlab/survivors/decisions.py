@@ -7,11 +7,12 @@ from compilerlab.survivors.report import Decision
 from compilerlab.tracing import Sentence, Trace
 
 
-def traced(function: Function, rewrite: Rewrite, title: str, optimizer: str) -> Trace:
+def traced(function: Function, rewrite: Rewrite, title: str, name: str) -> Trace:
     """It changes the function."""
     trace = Trace(function)
     trace.begin("Start")
-    trace.say(Sentence("This is `{}` as {} meets it. Press Next to take a step.", title, optimizer))
+    trace.say(Sentence("This is `{}` as `{}` meets it. Press Next to take a step.", title, name))
+    trace.begin(name)
     rewrite(function, trace)
     trace.begin("Result")
     trace.say(Sentence("Done. Click any instruction to ask why it is still here, or why it went."))

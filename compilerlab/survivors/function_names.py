@@ -9,19 +9,19 @@ from compilerlab.errors import Error, suggestion
 def functions_named(names: Iterable[str], wanted: str) -> list[str]:
     """Those that a programmer means by `-[Feed merge:]`, `merge:` or `merge`, with the blocks that are inside them."""
     names, wanted = list(names), wanted.strip().removeprefix("@")
-    found = [name for name in names if wanted in _spellings(name)]
+    found = [name for name in names if wanted in spellings(name)]
     if not found:
         known = [name.removeprefix("\1") for name in names]
-        hint = suggestion(wanted, [spelling for name in names for spelling in _spellings(name)])
+        hint = suggestion(wanted, [spelling for name in names for spelling in spellings(name)])
         listed = ", ".join(f"`{name}`" for name in known[:8]) + (" and more" if len(known) > 8 else "")
         raise Error(f"there is no function `{wanted}`{hint or '; there is ' + (listed or 'none')}")
     return found
 
 
-def _spellings(name: str) -> list[str]:
+def spellings(name: str) -> list[str]:
     name = name.removeprefix("\1")
     if block := re.fullmatch(r"__[0-9]*(.+)_block_invoke[_.0-9]*", name):
-        return [name, *_spellings(block[1])]
+        return [name, *spellings(block[1])]
     if method := re.fullmatch(r"([-+])\[([^ (]+)(?:\(.*\))? (.+)\]", name):
         sign, owner, selector = method.groups()
     elif method := re.fullmatch(r"_([ic])_([^_]+)_[^_]*_(.+)", name):  # The GNU runtimes write `_` for `:`.

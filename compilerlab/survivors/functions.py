@@ -39,7 +39,7 @@ class Examined:
         }
         in_source_terms(function, debug)
         opening_retains = _opening_retains(function)
-        self.trace = traced(function, arc, self.title, "the ARC optimizer") if optimize else None
+        self.trace = traced(function, arc, self.title, "arc") if optimize else None
         self.calls = [instruction for instruction in function.instructions() if counting_call(instruction)]
         self.say = Phrases(function, debug, opening_retains)
         self._borrowed_place = _place_of_user(function, debug) if subprogram and not self.say.has_source else None

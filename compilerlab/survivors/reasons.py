@@ -14,7 +14,7 @@ from compilerlab.passes.arc import events
 from compilerlab.passes.arc.kinds import AUTORELEASES
 from compilerlab.passes.arc.roots import operand_root
 from compilerlab.survivors.obstacles import capitalized, culprit, return_obstacle, why_not_removed
-from compilerlab.survivors.ownership import Ownership, counting_call, family, origins, overwriter
+from compilerlab.survivors.ownership import Ownership, counting_call, family, origins, overwriter, taken_object
 from compilerlab.survivors.phrases import Phrases, is_block
 from compilerlab.survivors.report import Kind, Reason
 from compilerlab.survivors.source_text import text_of
@@ -140,7 +140,8 @@ class Reasons:
         assert start
         ends = [_seen_from(start, place) for place in map(self.say.place, releases) if place]
         if all((end.source, end.line) == (start.source, start.line) for end in ends):
-            return "while this line uses it"
+            is_variable = taken_object(taker) in self.say.variables  # In a loop's head, it lasts through the body.
+            return "until a release on this line" if is_variable else "while this line uses it"
         if all(_is_earlier_in_statement(end, start) for end in ends):  # Clang puts a release where that begins.
             return "while this statement uses it"
         return f"until {self.say.lines_at(ends)}"

@@ -39,6 +39,7 @@ def test_the_calls_are_the_builds(name):
     ("name", "function", "line", "words"),
     [
         ("Cache.m", "trim", 44, "retain of `last->_next`. Needed. It is stored in `last->_previous->_next`"),
+        ("Cache.m", "length", 72, "retain of `node`. Not removed. ARC holds it until a release on this line."),
         ("Tree.m", "insert:", 34, "the old value of `_left` or the old value of `_right`"),
         ("Bridge.m", "Rotate", 54, "the old value of a part of `gRing`"),
         ("Bus.m", "boot]", 56, "claim_rv of the result of a call through a block"),
@@ -57,10 +58,10 @@ def test_a_reason_is_true_of_the_source(name, function, line, words):
 
 
 @pytest.mark.parametrize(
-    ("name", "function", "line"), [("Tree.m", "mirror", 51), ("Cache.m", "trim", 62), ("Bridge.m", "Save", 64)]
+    ("name", "function", "line"), [("Tree.m", "mirror", 51), ("Machine.m", "runForever", 43), ("Bridge.m", "Save", 64)]
 )
 def test_a_local_is_not_offered_as_borrowed_if_its_object_must_be_held(name, function, line):
-    """Two functions overwrite the object's only other owner. The third asks for a precise lifetime."""
+    """One overwrites the object's other owner, and one calls a method that does. The third asks for a precise lifetime."""
     assert "Not removed" in said(name, function, line) and "Declare" not in said(name, function, line)
 
 
