@@ -14,8 +14,9 @@ import compilerlab as cl
 from compilerlab.cli import main
 from compilerlab.survivors import builds
 from compilerlab.survivors.ownership import counting_call
+from compilerlab.survivors.text import as_text
 from tests.oracle.counting_calls import calls_in_build, differences
-from tests.support import LESSONS, PROGRAMS, error_of
+from tests.support import LESSONS, PROGRAMS, ROOT, error_of
 
 pytestmark = pytest.mark.llvm
 
@@ -191,6 +192,13 @@ def test_a_compilers_flag_in_the_wrong_place_gets_advice(capfd):
     with pytest.raises(SystemExit):
         main(["why", str(SHOP), "-O2"])
     assert "-O2; flags for the compiler go after `--`" in capfd.readouterr().err
+
+
+def test_the_readme_shows_real_output(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    pattern = r"\$ uv run compilerlab why (\S+) --function (\S+) -- (.*)\n((?s:.*?))\.\.\.\n"
+    path, function, flags, shown = re.search(pattern, (ROOT / "README.md").read_text(encoding="utf-8")).groups()
+    assert "may release it" in shown and as_text(cl.why(path, flags, function=function), 100).startswith(shown)
 
 
 def test_clangs_error_is_the_whole_message(tmp_path, capfd):
