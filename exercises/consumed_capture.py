@@ -1,6 +1,6 @@
 """Bug hunt: destroyed twice
 
-`@f` made a closure over `%item`, and called it `%n` times, which may be 0. Swift's combiner turned it into this, with one of its
+`@f` made a closure over `%item`, and called it `%n` times, which may be 0. Swift's version of the pass `closures` turned it into this, with one of its
 real bugs. Mend `@f`, so that it still calls `@eat` with the item `%n` times, and the item dies once. Leave `@eat` alone.
 """
 

@@ -22,7 +22,7 @@ LESSON, MINUTES, POINTS = 7, 60, 5
 FORBIDDEN = ["ir/cloner.py", "ir/parser.py"]
 STARTER = "from compilerlab.ir import Argument, Edge, Instruction\n\n\ndef copy_blocks(original, copy):\n    raise NotImplementedError"
 HINTS = [
-    "Make all the copies first, and fill in their operands in a second pass.",
+    "Make all the copies first, and fill in their operands in a second sweep.",
     "A value that is not in your map, such as a literal, stands for itself.",
 ]
 

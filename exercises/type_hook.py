@@ -1,8 +1,8 @@
 """Bug hunt: the type hook
 
-Swift's cloner once copied a `specialize` instruction without sending its types through the type hook. This part of a cloner has the
+Swift's cloner once copied an instruction without sending its types through the type hook. This part of a cloner has the
 same bug, so a specialized function still mentions `$T`. Mend it. `self` is the cloner, and the hook is `self.remap_type(type)`,
-which takes one type and returns what stands for it.
+which takes one type and returns what stands for it. The cases are single instructions, and it does not matter what each of them does.
 """
 
 import compilerlab as cl

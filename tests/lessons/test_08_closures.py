@@ -55,7 +55,7 @@ def test_the_chart(lesson):
 
 
 def test_real_swift(lesson):
-    lesson.says("Both calls become direct, and then all three copies go")
+    lesson.says("Both calls become direct, and then every `copy_value` goes")
     before, after = opcodes_in(lesson.swift["greetTwice(_:)"]), opcodes_in(ended(lesson["twice"]))
     assert [(before[name], after[name]) for name in ("partial_apply", "copy_value")] == [(1, 0), (3, 0)]
     calls = [i for i in ended(lesson["twice"]).instructions() if i.opcode.name == "call"]
