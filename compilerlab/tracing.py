@@ -340,7 +340,7 @@ class Trace(Narrator):
         return report
 
     def begin(self, phase: str) -> None:
-        self._phase = self.prefix + phase
+        self._phase = phase if self.prefix == f"{phase}: " else self.prefix + phase
 
     def say(
         self,

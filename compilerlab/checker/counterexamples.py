@@ -1,7 +1,7 @@
 """Replays a witness once more, to tell it in sentences and to step it in the player."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import pairwise
 
 from compilerlab.checker import events, stories
 from compilerlab.checker.replays import Witness
@@ -85,15 +85,19 @@ def _beginning(told: list[events.Event], finding: events.Finding) -> list[str]:
     return list(dict.fromkeys(filter(None, sentences)))
 
 
+def _enters_block(last: Instruction | None, now: Instruction) -> bool:
+    """A loop of one block is entered again on each trip."""
+    return last is None or last.block is not now.block or (last.is_terminator and last is not now)
+
+
 def _ending(trace: Trace, finding: events.Finding, new: Side) -> Iterator[str]:
     """The path that the new version takes, where the object dies, and what goes wrong."""
     steps = [step.at for step in trace.steps if step.phase == "After"]
-    blocks = [
-        at.block for at in (*steps, finding.at) if isinstance(at, Instruction) and at.block.function is trace.other
-    ]
-    path = [str(block) for block, _ in groupby(blocks)]
+    run = [at for at in (*steps, finding.at) if isinstance(at, Instruction) and at.block.function is trace.other]
+    path = [str(at.block) for last, at in pairwise([None, *run]) if _enters_block(last, at)]
     if len(path) > 1:
-        yield f"The new version takes the path `{' → '.join(path[-_LONGEST_PATH:])}`."
+        shown = path if len(path) <= _LONGEST_PATH else ["…", *path[-_LONGEST_PATH:]]
+        yield f"The new version takes the path `{' → '.join(shown)}`."
     if finding.subject and (death := new.machine.heap.deaths.get(finding.subject)):
         yield str(Sentence("`{}` dies at {:at}.", str(finding.subject), death))
     place = Sentence("At {:at}, ", finding.at) if finding.at and finding.kind != "early death" else "So "

@@ -122,7 +122,7 @@ class SharedCleanups(CleanupStack):
         exits = {destination.exit for destination in routes} | ({Exit.END} if falls_in else set())
         self._emit_guarded(entry, exits.pop() if len(exits) == 1 else Exit.ANY, flag)
         ways = len(fixups) + falling
-        shared = f"all {ways} ways out" if ways > 1 else "the one way out"
+        shared = {1: "the one way out", 2: "both ways out"}.get(max(ways, 1), f"all {ways} ways out")
         self.say("Pop `{}`, and emit it once for {}.", entry.cleanup.description, shared)
         if emitter.is_reachable:
             self._dispatch(routes, slot, falls_in)

@@ -78,8 +78,14 @@ class Memory:
         if value is EMPTY:
             value = machine.surroundings.unwritten(machine, address)
         if value is EMPTY or value is FRESH:
-            raise Fault("uninitialized", f"{address} is read, but nothing has been written there", address.base)
+            raise Fault("uninitialized", f"{address} is read, but {self._why_empty(address, value)}", address.base)
         return value
+
+    def _why_empty(self, address: Address, value: object) -> str:
+        if value is FRESH or address.cell not in self.machine.heap.cells[address.base]:
+            return "nothing has been written there"
+        # A part is empty too if only another part has been written.
+        return "it holds no value" if address.path else "its value has been taken or destroyed"
 
     # Bytes
 

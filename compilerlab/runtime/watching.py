@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from compilerlab.analysis.uses import is_a
 from compilerlab.errors import counted
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.instructions import Instruction
@@ -143,7 +144,10 @@ class Watcher:
             old, new = self._count(ref), 0 if ref in heap.deaths else heap.counts.get(ref, 0)
             if ref.kind in COUNTED and new != old:
                 self.history[ref].append((len(self.trace.steps), new))
-                change = f"starts at {new}" if not old else f"goes {'up' if new > old else 'down'} to {new}"
+                if old:
+                    change = f"goes {'up' if new > old else 'down'} to {new}"
+                else:  # An object from outside had a count before we first saw it.
+                    change = f"starts at {new}" if is_a(self.machine.at, *op.ALLOCATIONS) else f"is now {new}"
                 words.append(f" The count of {ref} {change}{'' if new else ', so it dies'}.")
             if ref.kind == "malloc" and (ref in heap.cells) != (ref in self._blocks):
                 is_new = ref in heap.cells

@@ -162,3 +162,9 @@ def test_mini_that_prints_something_else():
     report = cl.check(before, after)
     assert "prints 2, where the original prints 4" in str(report["main"])
     assert report["half"].verdict == "counterexample" and report["pick"].verdict == "ok"
+
+
+def test_the_story_shows_each_trip_round_a_loop_of_one_block():
+    twice = "br loop(true)\nloop(%again: i1):\ncall @use(%x)\ncond_br %again -> loop(false), done\ndone:\n"
+    before, after = function(f"retain %x\n{twice}release %x [imprecise]\nret"), function(f"{twice}ret")
+    assert "The new version takes the path `entry → loop → loop`." in cl.check(before, after).counterexample.story

@@ -16,7 +16,7 @@ FAULTS = {
     f"{NEW}; %u = to_unowned %x; unowned_retain %u; release %x": ("leak", "unowned reference"),
     f"{NEW}; retain %x; dealloc %x": ("use after free", "not the one reference"),
     f"{SLOTS}; %v = load %a": ("uninitialized", "nothing has been written"),
-    f"{SLOTS}; store 1, %a; %v = load %a [take]; %w = load %a": ("uninitialized", "nothing has been written"),
+    f"{SLOTS}; store 1, %a; %v = load %a [take]; %w = load %a": ("uninitialized", "has been taken or destroyed"),
     f"{SLOTS}; assign 1, %a": ("uninitialized", "nothing has been written"),
     "br next(undef: i64); next(%n: i64):; print %n": ("uninitialized", "%n was never given a value"),
     f"{SLOTS}; dealloc_stack %a; dealloc_stack %b": ("stack misuse", "made later"),

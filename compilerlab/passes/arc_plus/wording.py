@@ -136,7 +136,7 @@ def _is_current(reason: Sentence) -> bool:
 
 def _named(retains: list[Instruction]) -> list[Instruction | Sentence]:
     """An ordinary call counts as a retain only for its handshake."""
-    return [Sentence("the `retain_rv` attached to {}", call) if call.opcode is op.CALL else call for call in retains]
+    return [Sentence("`retain_rv` attached to {}", call) if call.opcode is op.CALL else call for call in retains]
 
 
 def _idleness(call: Instruction) -> str:
