@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
+import zipfile
 from contextlib import contextmanager
 
 import nbformat
@@ -29,6 +30,8 @@ SETTINGS = {
     "notebook-extension/tracker": '{"windowingMode": "none"}',
     "apputils-extension/notification": '{"fetchNews": "false"}',
 }
+# It logs an error when a kernel ends while it is being asked for its breakpoints.
+NO_DEBUGGER = '{"disabledExtensions": {"@jupyterlab/debugger-extension": true}}'
 OFFLINE = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
@@ -81,15 +84,26 @@ class Lab:
         self.page.evaluate(f"() => {KERNEL}.restart()")
         self.page.wait_for_function(f"{KERNEL}?.status == 'idle'")
 
-    def come_back(self, name):
-        """Save, end the kernel, and open the notebook in a new page with a new kernel."""
+    def come_back(self, name, new_page=False):
+        """Save, end the kernel, and open the notebook again with a new one."""
         self.command("docmanager:save")
         self.page.evaluate(f"() => {SESSION}.shutdown()")
-        self.page.goto("about:blank")
+        if new_page:
+            self.page.goto("about:blank")
         self.open(name, run=False)
 
     def screenshot(self, widget, name):
-        widget.screenshot(path=SCREENSHOTS / f"{name}.png")
+        if os.environ.get("SCREENSHOTS"):
+            widget.screenshot(path=SCREENSHOTS / f"{name}.png")
+
+
+def use_the_start_page(lab):
+    player = lab.widget(0)
+    player.get_by_role("button", name="Next").click()
+    expect(player.locator(".cl-caption")).to_contain_text("The count of Node#1 starts at 1")
+    with lab.page.expect_download() as download:
+        lab.page.get_by_role("button", name="Download all my work").click()
+    assert {"00-start-here.ipynb", "lab-04.ipynb"} <= set(zipfile.ZipFile(download.value.path()).namelist())
 
 
 @contextmanager
@@ -103,6 +117,8 @@ def serving(home, program=(sys.executable, "-m", "compilerlab")):
         path = home / "config" / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
         path.write_text(text)
+    (home / "config" / "labconfig").mkdir()
+    (home / "config" / "labconfig" / "page_config.json").write_text(NO_DEBUGGER)
     environment = os.environ | {f"JUPYTER_{kind}_DIR": str(home / kind.lower()) for kind in ("CONFIG", "RUNTIME")}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each kernel would compile all its libraries again.
     flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser", *OFFLINE]

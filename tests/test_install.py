@@ -9,9 +9,8 @@ import urllib.request
 import pytest
 
 from compilerlab import course
-from tests.jupyterlab import browsing, serving
+from tests.jupyterlab import browsing, serving, use_the_start_page
 from tests.support import ROOT
-from tests.widgets.test_start_page import use_the_start_page
 
 pytestmark = [pytest.mark.browser, pytest.mark.install]
 

@@ -16,8 +16,7 @@ from contextlib import ExitStack, suppress
 from playwright.sync_api import expect, sync_playwright
 
 from compilerlab import course
-from tests.jupyterlab import KERNEL, OFFLINE, Lab
-from tests.widgets.test_start_page import use_the_start_page
+from tests.jupyterlab import KERNEL, OFFLINE, Lab, use_the_start_page
 
 CONFIG = """
 c.JupyterHub.bind_url, c.JupyterHub.hub_bind_url, c.ConfigurableHTTPProxy.api_url = {urls!r}

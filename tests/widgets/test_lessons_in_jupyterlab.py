@@ -1,14 +1,29 @@
-"""The player in a notebook: live, interrupted, reopened with another kernel, and not trusted."""
+"""A lesson's outputs: live, interrupted, reopened with another kernel, and not trusted.
+
+They share a file so that JupyterLab's page is loaded once.
+"""
+
+import json
+import zipfile
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.jupyterlab import use_the_start_page
 from tests.support import TOUR
 
 pytestmark = pytest.mark.browser
 
 LONG = "func main() { var i = 0; while i < 2500 { i = i + 1 } }"
+TYPE = "text => window.jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(text)"
+KERNELS = "async () => (await (await fetch('/api/kernels')).json()).length"
+
+
+def test_the_start_page_opens_first_and_gives_a_learner_their_work(lab):
+    lab.open()
+    use_the_start_page(lab)
+    lab.screenshot(lab.page, "start")
 
 
 def test_the_first_lesson_in_jupyterlab(lab):
@@ -66,7 +81,8 @@ def test_the_first_lesson_in_jupyterlab(lab):
     lab.screenshot(real, "player-dark")
     lab.screenshot(lab.page.locator(".jp-RenderedHTML img").first, "function-dark")
     lab.command("apputils:change-theme", theme="JupyterLab Light")
-    lab.screenshot(lab.page.get_by_role("img", name="A chart"), "chart")
+    expect(chart := lab.page.get_by_role("img", name="A chart")).to_be_visible()
+    lab.screenshot(chart, "chart")
     expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 
@@ -118,7 +134,7 @@ def test_coming_back_the_next_day(lab):
 
     lab.restart()
     expect(bench.get_by_role("button", name="Add block")).to_be_disabled()
-    lab.come_back(name)
+    lab.come_back(name, new_page=True)
     player.get_by_role("button", name="Next").click()
     expect(player.locator(".cl-caption")).to_contain_text("Step 1 of")
     player.locator(".cl-row", has_text="%0 = retain %fallback").click()
@@ -140,3 +156,71 @@ def test_coming_back_the_next_day(lab):
     expect(lab.page.get_by_role("img", name="The control-flow graph of @fresh_or").first).to_be_visible()
     expect(lab.page.locator(".cl-widget")).to_have_count(0)
     expect(lab.page.locator(".jp-Notebook")).not_to_contain_text("customElements")
+
+
+def test_a_click_on_a_line_opens_the_player_at_the_deciding_step(lab):
+    name = lab.write('cl.why("playlist-debug.ll")')
+    lab.open(name)
+    listing = lab.page.locator(".cl-listing")
+    expect(listing.locator("summary").first).to_contain_text("in loops")
+    line = listing.locator(".cl-marked", has_text="double play_all")
+    lab.screenshot(listing, "listing")
+    line.click()
+    player = lab.page.locator(".cl-below .cl-widget")
+    expect(player.locator(".cl-caption")).to_contain_text("pool_pop")
+    expect(player.locator(".cl-answer h4")).to_contain_text("retain %first still here?")
+    expect(player.locator(".cl-source mark")).to_contain_text("35")
+    expect(player.locator(".cl-scroller")).to_contain_text("[%song owner]")
+    lab.screenshot(player, "listing-player")
+
+    lab.come_back(name)
+    line.click()
+    expect(lab.page.locator(".cl-notice").first).to_contain_text("needs a running kernel")
+    lab.command("notebook:run-all-cells")
+    expect(lab.page.locator(".cl-notice").first).to_be_hidden()
+    listing.locator(".cl-note", has_text="autorelease_rv").first.press("Enter")
+    expect(player.locator(".cl-answer h4")).to_contain_text("autorelease_rv")
+
+
+def open_download_button(lab):
+    """In a folder below the server's own, beside a workbench's clicks."""
+    folder = lab.folder / (name := lab.write("answer = ...", "cl.download_button()")).removesuffix(".ipynb") / "wéek: 1"
+    (folder / ".compilerlab-clicks").mkdir(parents=True)
+    (folder / ".compilerlab-clicks" / "a.json").write_text("{}")
+    path = (lab.folder / name).rename(folder / "lab.ipynb")
+    lab.open(path.relative_to(lab.folder).as_posix())
+    return path
+
+
+def download(lab):
+    """The answer in the zip."""
+    with lab.page.expect_download() as downloaded:
+        lab.page.get_by_role("button", name="Download all my work").click()
+    with zipfile.ZipFile(downloaded.value.path()) as archive:
+        assert archive.namelist() == [".compilerlab-clicks/a.json", "lab.ipynb"]
+        return "".join(json.loads(archive.read("lab.ipynb"))["cells"][1]["source"])
+
+
+def test_the_download_button_saves_first_and_outlives_its_kernel(lab):
+    name = open_download_button(lab).relative_to(lab.folder).as_posix()
+    for number, befall in enumerate([lambda: None, lab.restart, lambda: lab.come_back(name)]):
+        befall()
+        kernels = lab.page.evaluate(KERNELS)
+        lab.page.evaluate(TYPE, f"answer = {number}")
+        assert download(lab) == f"answer = {number}"
+        expect(lab.page.locator(".cl-notice")).to_contain_text("was saved")
+        assert lab.page.evaluate(KERNELS) <= kernels
+    lab.screenshot(lab.page, "download")
+
+
+def test_the_download_button_names_what_could_not_be_saved(lab):
+    path = open_download_button(lab)
+    expect(lab.page.get_by_role("button", name="Download all my work")).to_be_enabled()
+    lab.page.evaluate(TYPE, "answer = 1")
+    lab.page.wait_for_timeout(1000)  # JupyterLab overlooks a change within half a second of its own.
+    path.write_text(path.read_text().replace("...", "'from another window'"))
+    assert download(lab) == "answer = 'from another window'"
+    expect(lab.page.locator(".cl-notice")).to_contain_text("lacks your latest changes to lab.ipynb")
+    lab.screenshot(lab.page, "download-unsaved")
+    lab.page.get_by_role("button", name="Overwrite").click()
+    assert download(lab) == "answer = 1"
