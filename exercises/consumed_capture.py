@@ -2,6 +2,7 @@
 
 `@f` made a closure over `%item`, and called it `%n` times, which may be 0. Swift's version of the pass `closures` turned it into this, with one of its
 real bugs. Mend `@f`, so that it still calls `@eat` with the item `%n` times, and the item dies once. Leave `@eat` alone.
+Each case is tried with its own `%n`, and with 0.
 """
 
 import compilerlab as cl

@@ -12,8 +12,8 @@ load's is its first.
 A pass that is unsafe on any of the visible cases earns nothing.
 """
 
-import compilerlab as cl
-from compilerlab.grading import attempt, expect, require, samples
+from compilerlab.grading import expect, samples
+from compilerlab.grading.gates import safely_rewritten
 
 LESSON, MINUTES, POINTS = 17, 25, 3
 FORBIDDEN = ["passes"]
@@ -42,25 +42,8 @@ VISIBLE = [
 ]
 
 
-_passed = set()  # Rewrites that the checker has seen already, as text.
-
-
-def _safe_result(answer, function):
-    after = cl.optimize(function, [])
-    attempt(answer, after)
-    if (rewrite := (str(function), str(after))) not in _passed:
-        outcome = cl.check(function, after)["f"]
-        story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
-        code = "; ".join(map(repr, function.instructions()))
-        require(outcome.verdict == "ok", f"An unsafe pass earns nothing, and the checker objects on `{code}`. {story}")
-        _passed.add(rewrite)
-    return after
-
-
 def judge(answer, function):
-    for example in VISIBLE:
-        _safe_result(answer, example)
-    after = _safe_result(answer, function)
+    after = safely_rewritten(answer, function, VISIBLE)
     expect(_right[function], [repr(i) for i in after.instructions()], "The checker passes it, but the code")
 
 

@@ -15,7 +15,8 @@ A pass that is unsafe on any of the visible cases earns nothing.
 """
 
 import compilerlab as cl
-from compilerlab.grading import attempt, require, samples
+from compilerlab.grading import require, samples
+from compilerlab.grading.gates import safely_rewritten
 
 LESSON, MINUTES, POINTS = 12, 60, 6
 FORBIDDEN = ["passes", "checker"]
@@ -51,25 +52,8 @@ def _others(function):
     return [repr(i) for i in function.instructions() if i.opcode.name not in ("retain", "release")]
 
 
-_passed = set()  # Rewrites that the checker has seen already, as text.
-
-
-def _safe_result(answer, function):
-    after = cl.optimize(function, [])
-    attempt(answer, after)
-    if (rewrite := (str(function), str(after))) not in _passed:
-        outcome = cl.check(function, after)["f"]
-        story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
-        code = "; ".join(map(repr, function.instructions()))
-        require(outcome.verdict == "ok", f"An unsafe pass earns nothing, and the checker objects on `{code}`. {story}")
-        _passed.add(rewrite)
-    return after
-
-
 def judge(answer, function):
-    for example in VISIBLE:
-        _safe_result(answer, example)
-    after = _safe_result(answer, function)
+    after = safely_rewritten(answer, function, VISIBLE)
     require(_others(after) == _others(function), "Delete retains and releases, and change nothing else.")
     most = _retains(cl.optimize(function))
     require(_retains(after) <= most, f"It is safe, but it leaves {_retains(after)} retains where LLVM leaves {most}.")

@@ -4,13 +4,14 @@ Write a pass for functions of one block. Where a `load_weak` reads a slot that a
 could have changed the slot or killed the object, use the stored value and erase the load. Leave every other load alone.
 
 The functions have `store_weak`, `load_weak`, `retain`, `release` and `call`. Any two slots may be the same one. A call's first
-operand is its callee, and only the one whose `name` is `"peek"` writes no memory. No retain lies between a store and its load.
+operand is its callee, and only the one whose `name` is `"peek"` writes no memory. You may treat a retain as you like: none comes where it would matter.
 
 A pass that is unsafe on any of the visible cases earns nothing.
 """
 
 import compilerlab as cl
-from compilerlab.grading import attempt, expect, require, samples
+from compilerlab.grading import expect, samples
+from compilerlab.grading.gates import safely_rewritten
 
 LESSON, MINUTES, POINTS = 9, 30, 3
 FORBIDDEN = ["passes"]
@@ -39,25 +40,8 @@ def _lines(function):
     return [repr(instruction).partition(" [")[0] for instruction in function.instructions()]
 
 
-_passed = set()  # Rewrites that the checker has seen already, as text.
-
-
-def _safe_result(answer, function):
-    after = cl.optimize(function, [])
-    attempt(answer, after)
-    if (rewrite := (str(function), str(after))) not in _passed:
-        outcome = cl.check(function, after)["f"]
-        story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
-        code = "; ".join(map(repr, function.instructions()))
-        require(outcome.verdict == "ok", f"An unsafe pass earns nothing, and the checker objects on `{code}`. {story}")
-        _passed.add(rewrite)
-    return after
-
-
 def judge(answer, function):
-    for example in VISIBLE:
-        _safe_result(answer, example)
-    after = _safe_result(answer, function)
+    after = safely_rewritten(answer, function, VISIBLE)
     expect(_lines(cl.optimize(function)), _lines(after), "The checker passes it, but the code")
 
 

@@ -7,7 +7,7 @@ immediate dominator, and `"entry"` to `None`. Return a dict that gives *every* b
 import random
 
 from compilerlab.analysis import Dominators, frontiers
-from compilerlab.grading import attempt, expect, samples
+from compilerlab.grading import attempt, expect, require, samples
 
 LESSON, MINUTES, POINTS = 14, 20, 3
 FORBIDDEN = ["analysis", "networkx"]
@@ -33,6 +33,7 @@ def judge(answer, function):
     given = f"With `successors` = {samples.successors_of(function)} and `parent` = {parent}"
     found = attempt(answer, samples.successors_of(function), parent)
     for block, frontier in frontiers(function).items():
+        require(block.name in found, f"`{block.name}` is missing from your dict.")
         expect({other.name for other in frontier}, found.get(block.name), f"{given}, the frontier of `{block}`")
 
 

@@ -103,5 +103,9 @@ def as_function(answer: object, name: str = "f") -> Function:
 
 
 def _shown(value: object) -> str:
-    text = "{" + ", ".join(sorted(map(repr, value))) + "}" if isinstance(value, (set, frozenset)) else repr(value)
+    text = (
+        "{" + ", ".join(sorted(map(repr, value))) + "}"
+        if isinstance(value, (set, frozenset)) and value
+        else repr(value)
+    )
     return text[:600]

@@ -76,3 +76,11 @@ def test_a_student_gets_no_solution_and_no_hidden_case(tmp_path, monkeypatch):
     assert not any(word in handed_out for word in ("SOLUTION", "WRONG", "def hidden"))
     monkeypatch.chdir(tmp_path)
     assert cl.exercise("dominators").cases(hidden=True) == []
+
+
+def test_an_unsafe_pass_is_told_which_function_is_at_fault():
+    exercise = EXERCISES["forward_weak"]
+    ignores_releases = exercise.parts["WRONG"][-1]
+    first, _, third, *_ = (failure.message for failure in failures(exercise, ignores_releases))
+    assert first.startswith("Your pass is safe on this function") and "release %z" in first
+    assert third.startswith("The checker objects to what your pass makes of it")
