@@ -1,4 +1,5 @@
 import compilerlab as cl
+from compilerlab.runtime import World
 from tests.lessons.reading import ended, rows, steps, story
 from tests.support import function, opcodes_in
 
@@ -26,6 +27,13 @@ def test_weak_slots(lesson):
     assert lesson["python"].lines == ["False", "True"]
     lesson.says("By dropping the last reference to `%x`")
     assert "`%x` dies at `call @clobber()`" in story(lesson["naive"])
+    lesson.says("The original would then load null")
+    seen = []
+    world = World(
+        clobber=lambda machine: machine.destroy_values([seen.pop()]), use=lambda machine, found: seen.append(found)
+    )
+    caller = "\nfunc @main() {\n%x = alloc_object<Song>\ncall @use(%x)\n%slot = alloc_stack<ptr>\ninit_weak %slot, null\ncall @f(%slot, %x)\ndestroy_weak %slot\nret\n}"
+    assert cl.run(cl.parse(str(lesson.weak) + caller), world=world).faults == [] and seen == [None]
     lesson.says("The first. Only `@peek`")
     assert [row for row in rows(ended(lesson["forwarded"]).entry) if "load" in row] == ["%second = load_weak %slot"]
     lesson.says("Each time both loads stay")
@@ -37,6 +45,9 @@ def test_weak_slots(lesson):
 
 def test_a_load_of_another_slot_is_harmless(lesson):
     lesson.says("So is a load of another weak slot")
+    lesson.says("A retain is harmless too, but LLVM does not look past one")
+    lesson.edit("forward", ("call @peek(%x)", "retain %x"))
+    assert opcodes_in(ended(lesson.run("forwarded")))["load_weak"] == 2
     body = "store_weak %s, %x\n%w = load_weak %t\n%v = load_weak %s\ncall @use(%v)\ncall @use(%w)\nret"
     before, after = (
         function(text, "(%s: *ptr, %t: *ptr, %x: ptr)") for text in (body, body.replace("use(%v", "use(%x"))

@@ -36,6 +36,8 @@ def test_merging(lesson):
     lesson.says("At risk. The path through `calm`")
     assert lesson["join"].value[lesson.diamond["join"]] == "at risk"
     assert "as “at risk”" in steps(lesson["join-player"], "Top-down")
+    lesson.says("the retain does not sink into `risky`")
+    assert "partial merge" in steps(lesson["join-player"]) and "retain %x" in rows(ended(lesson["join-player"]).entry)
 
 
 def test_why_there_are_two_walks(lesson):

@@ -35,6 +35,10 @@ def test_sinking_into_a_loop(lesson):
     assert lesson["loop"].lines == ["{'retain': 1, 'release': 1}"]
     assert "second call of `@again` returns false" in story(lesson["loop"]) and "1 more" in story(lesson["loop"])
     assert "CFG hazard" in lesson["hazard"].printed
+    lesson.says("Our loop has both")
+    assert "may still be deleted, but not moved" in steps(lesson["hazard"]) and "happens again" in steps(
+        lesson["hazard"]
+    )
 
 
 def test_the_real_function(lesson):

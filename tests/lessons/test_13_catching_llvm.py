@@ -12,18 +12,18 @@ def failures(output):
 
 def test_the_crossing(lesson):
     lesson.says("The last: the condition is true")
-    assert failures(lesson["tiny"]) == ["condition=True is_hostile=True before: None after: %b is dead at retain %b."]
+    assert failures(lesson["tiny"]) == ["condition=True is_hostile=True before: None after: %b is dead at retain %copy"]
     assert "`%b` dies at `release %b`" in story(lesson["late-check"])
     lesson.says("The two have crossed")
     after = rows(ended(lesson["late-player"]).entry)
-    assert after[6:11] == ["release %b", "%5 = load @g0", "store %a, @g0", "retain %b.", "release %5"]
+    assert after[6:11] == ["release %b", "%5 = load @g0", "store %a, @g0", "retain %copy", "release %5"]
 
 
 def test_the_calls_need_room_to_cross(lesson):
     lesson.says("It is the harmless load and store between them")
     late = cl.optimize(lesson.late, [])
     code = dict(zip(rows(late.entry), late.instructions(), strict=True))
-    late.entry.insert(code["%3 = retain %b."], before=code["release %5"])
+    late.entry.insert(code["%3 = retain %copy"], before=code["release %5"])
     assert cl.check(late, cl.optimize(late)).verdict == "ok"
 
 
