@@ -85,16 +85,17 @@ def _beginning(told: list[events.Event], finding: events.Finding) -> list[str]:
     return list(dict.fromkeys(filter(None, sentences)))
 
 
-def _enters_block(last: Instruction | None, now: Instruction) -> bool:
+def _enters_block(last: Instruction, now: Instruction) -> bool:
     """A loop of one block is entered again on each trip."""
-    return last is None or last.block is not now.block or (last.is_terminator and last is not now)
+    return last.block is not now.block or (last.is_terminator and last is not now)
 
 
 def _ending(trace: Trace, finding: events.Finding, new: Side) -> Iterator[str]:
     """The path that the new version takes, where the object dies, and what goes wrong."""
     steps = [step.at for step in trace.steps if step.phase == "After"]
     run = [at for at in (*steps, finding.at) if isinstance(at, Instruction) and at.block.function is trace.other]
-    path = [str(at.block) for last, at in pairwise([None, *run]) if _enters_block(last, at)]
+    entries = [*run[:1], *(now for last, now in pairwise(run) if _enters_block(last, now))]
+    path = [str(entry.block) for entry in entries]
     if len(path) > 1:
         shown = path if len(path) <= _LONGEST_PATH else ["…", *path[-_LONGEST_PATH:]]
         yield f"The new version takes the path `{' → '.join(shown)}`."
