@@ -5,7 +5,7 @@ it, so a long list can die without overflowing Python's stack, and a machine can
 The machine stops whenever it needs the outside world, to print or to call a function that is only declared.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -98,7 +98,7 @@ class Machine:
         self.request: Request | None = None
         self.result: Any = None
         self.error: Any = None  # The error on its way to a handler, or with an empty stack, the one that left.
-        self.executed: Counter[op.Opcode] = Counter()
+        self.executed: dict[op.Opcode, int] = defaultdict(int)  # A `Counter` is slower to add to.
         self.steps, self.max_steps = 0, max_steps
         self.watcher: Callable[[Frame | None], None] | None = None
 

@@ -79,7 +79,7 @@ class Run:
         made = machine.heap.allocations.items()
         self._blocks = sum(ref.kind in ("malloc", "object") and allocation.size is not None for ref, allocation in made)
         self.made_up = list(world.made_up)
-        self.counts = Counter({opcode.name: count for opcode, count in machine.executed.most_common()})
+        self.counts = Counter({opcode.name: count for opcode, count in Counter(machine.executed).most_common()})
         self.steps = machine.steps
 
     def _run(self, machine: Machine, world: World) -> Iterable[Fault]:
