@@ -93,7 +93,9 @@ def _enters_block(last: Instruction, now: Instruction) -> bool:
 def _ending(trace: Trace, finding: events.Finding, new: Side) -> Iterator[str]:
     """The path that the new version takes, where the object dies, and what goes wrong."""
     steps = [step.at for step in trace.steps if step.phase == "After"]
-    run = [at for at in (*steps, finding.at) if isinstance(at, Instruction) and at.block.function is trace.other]
+    if finding.kind != "early death":  # That is noticed later, and points back at a step that is listed already.
+        steps.append(finding.at)
+    run = [at for at in steps if isinstance(at, Instruction) and at.block.function is trace.other]
     entries = [*run[:1], *(now for last, now in pairwise(run) if _enters_block(last, now))]
     path = [str(entry.block) for entry in entries]
     if len(path) > 1:

@@ -168,3 +168,16 @@ def test_the_story_shows_each_trip_round_a_loop_of_one_block():
     twice = "br loop(true)\nloop(%again: i1):\ncall @use(%x)\ncond_br %again -> loop(false), done\ndone:\n"
     before, after = function(f"retain %x\n{twice}release %x [imprecise]\nret"), function(f"{twice}ret")
     assert "The new version takes the path `entry → loop → loop`." in cl.check(before, after).counterexample.story
+
+
+@pytest.mark.parametrize(
+    ("body", "paths"),
+    [
+        ("call @clobber()", []),
+        ("call @clobber()\nbr done\ndone:", ["The new version takes the path `entry → done`."]),
+    ],
+)
+def test_the_path_to_an_early_death_does_not_go_back_to_it(body, paths):
+    found = cl.check(function(f"retain %x\n{body}\nrelease %x\nret"), function(f"{body}\nret")).counterexample
+    assert found.kind == "early death"
+    assert [sentence for sentence in found.story if "path" in sentence] == paths
