@@ -1,8 +1,8 @@
 """The largest of three
 
 Build `@f`, which returns the largest of its three parameters. It must have one `ret` and no `select`, so you will need
-block arguments. Write it as text, or make it in `cl.cfg_workbench()` and paste the text here. Each case
-tries its three numbers in every order.
+block arguments. Write it as text, or make it in `cl.cfg_workbench(cl.parse(largest))` and paste the text here.
+Each case tries its three numbers in every order.
 """
 
 from itertools import permutations

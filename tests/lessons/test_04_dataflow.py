@@ -5,6 +5,10 @@ from tests.lessons.reading import ended, keyed, steps
 def test_liveness(lesson):
     lesson.says("one sweep misses that")
     assert keyed(lesson["transfer"].value)["body"] == ["%photo"]
+    lesson.says("the sweep misses `%photo` there instead")
+    other_order = '[function[name] for name in ("done", "test", "body", "entry")]'
+    swept = keyed(lesson.edit("transfer", ("reversed(function.blocks)", other_order)).value)
+    assert (swept["test"], swept["body"]) == (["%frame"], ["%frame", "%photo"])
     lesson.says("the third finds that there is nothing more")
     sweeps, top = lesson["fixed-point"].value
     assert sweeps == 3 and keyed(top)["body"] == ["%frame", "%photo"]

@@ -32,6 +32,19 @@ def test_code_motion(lesson):
     assert "%slice = div %cake, 8" in rows(cl.optimize(by_eight, "licm").entry)
 
 
+def test_what_is_not_arithmetic_in_a_loop(lesson):
+    def hoisted(body):
+        loop = f"br loop\nloop:\n{body}\ncond_br %c -> loop, done\ndone:\nret"
+        f = cl.parse(f"declare @g(i64) [writes=nothing]\nfunc @f(%p: *i64, %n: i64, %c: i1) {{\n{loop}\n}}")["f"]
+        return rows(cl.optimize(f, "licm").entry)[:-1]
+
+    lesson.says("So is a `load`, if nothing in the loop may write to its address")
+    assert hoisted("%v = load %p\nprint %v") == ["%v = load %p"]
+    assert hoisted("%v = load %p\nprint %v\nstore %n, %p") == []
+    lesson.says("`licm` never moves one that has an **effect**")
+    assert hoisted("print %n\nstore %n, %p\ncall @g(%n)") == []
+
+
 def test_dead_code(lesson):
     lesson.says("They keep each other alive")
     loop = lesson.idle["f"]["loop"]
