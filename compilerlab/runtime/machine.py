@@ -5,7 +5,7 @@ it, so a long list can die without overflowing Python's stack, and a machine can
 The machine stops whenever it needs the outside world, to print or to call a function that is only declared.
 """
 
-from collections import defaultdict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
