@@ -19,7 +19,7 @@ from compilerlab.draw.cfg import whole_cfg
 from tests.jupyterlab import browsing, serving
 from tests.oracle import long_function
 
-# From a click until the frame in which the text changed has been painted. Half a frame of it is waiting for that frame.
+# From a click until the frame in which the text changed has been painted: in all, and less the wait for it to begin.
 CLICK_TO_PAINT = """async (target, text) => {
   await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));  // No click pays for the last one.
   const start = performance.now();
@@ -27,8 +27,12 @@ CLICK_TO_PAINT = """async (target, text) => {
     new MutationObserver(resolve).observe(text, { childList: true, subtree: true, characterData: true });
     target.click();
   });
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  return performance.now() - start;
+  const changed = performance.now();
+  await new Promise(requestAnimationFrame);
+  const waited = performance.now() - changed;
+  await new Promise((resolve) => setTimeout(resolve));
+  const total = performance.now() - start;
+  return [total, total - waited];
 }"""
 BARE_BUTTON = """import ipywidgets
 button, label = ipywidgets.Button(description="Bare"), ipywidgets.Label("0")
@@ -64,10 +68,11 @@ def player():
         bare = lab.page.get_by_role("button", name="Bare"), lab.page.locator(".widget-label:visible").first
         ours = widget.get_by_role("button", name="Next"), widget.locator(".cl-caption")
         count = int(ours[1].locator("h4").inner_text().split()[3])
-        times = [(milliseconds(*ours), milliseconds(*bare)) for _ in range(count)]
-        mine, peer = zip(*times, strict=True)
+        times = [(*milliseconds(*ours), *milliseconds(*bare)) for _ in range(count)]
+        mine, work, peer, _ = zip(*times, strict=True)
         ratios = f"p50 {statistics.median(mine) / statistics.median(peer):.2f}, p95 {p95(mine) / p95(peer):.2f}"
-        print(f"{count} steps: {summary(mine)} (one frame); a bare button {summary(peer)}; {ratios} (at most 0.5)")
+        print(f"{count} steps: {summary(mine)}; a bare button {summary(peer)}; {ratios} (at most 0.5)")
+        print(f"a step without the wait for its frame: {summary(work)} (under 16.7)")
         fresh = [first_picture(lab) for _ in range(10)]
         print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
 
@@ -94,7 +99,7 @@ def scrubbing():
                 "target.click()", "target.value = PLACE; target.dispatchEvent(new Event('input', { bubbles: true }))"
             )
             places = (str(number * 7919 % count + 1) for number in range(1, 61))
-            times = [slider.evaluate(drag.replace("PLACE", place), caption.element_handle()) for place in places]
+            times = [slider.evaluate(drag.replace("PLACE", place), caption.element_handle())[0] for place in places]
             print(f"{name}, {count:,} steps, a jump to anywhere: {summary(times)}")
 
 
@@ -127,7 +132,8 @@ def memory():
         cell.id = str(number)
     with tempfile.TemporaryDirectory() as folder:
         course.install(Path(folder))
-        NotebookClient(nbformat.v4.new_notebook(cells=cells), resources={"metadata": {"path": folder}}).execute()
+        client = NotebookClient(nbformat.v4.new_notebook(cells=cells), resources={"metadata": {"path": folder}})
+        client.execute(transport_encryption="auto")
     print(f"one kernel after the whole course: {cells[-1].outputs[0].text.strip()} MB (under 500)")
 
 
