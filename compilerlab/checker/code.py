@@ -7,6 +7,7 @@ from compilerlab.analysis.dataflow import LIVENESS
 from compilerlab.analysis.orders import postorder, retreating_edges
 from compilerlab.analysis.uses import is_a, uses
 from compilerlab.checker.globals import Globals, mentioned
+from compilerlab.checker.loops import headers_of_walks
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
@@ -53,6 +54,7 @@ class Code:
         self.can_tell_aliases = self.compares_objects or any(is_shared)
         self._tops = [function for function in functions if not any(map(_is_call, function.users))]
         self.loops = cache(lambda function: set(retreating_edges(function)))
+        self.walks = cache(headers_of_walks)
         self.live, self.is_tested = cache(self._live), cache(self._is_tested)
 
     def _changed_variables(self, before: Function, after: Function) -> list[str]:

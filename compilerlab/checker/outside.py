@@ -56,6 +56,7 @@ class Outside:
         self.extents: dict[Ref, int] = {}  # How many bytes are promised to be there.
         self.visible: tuple[Ref, ...] = ()  # Those that a new pointer may be the same as.
         self.coincidences = 0
+        self.nulls_offered = 0  # How many of its pointers could have been null.
         self._times: dict[str, int] = {}
 
     def copy(self, choices: Choices) -> "Outside":
@@ -205,6 +206,7 @@ class Outside:
         is_tested = any(code.is_tested(value, self.policy.is_thorough) for value in seen_as)
         if not is_never_null and not isinstance(type, ir.Address) and is_tested:
             options.append(None)
+            self.nulls_offered += 1
         if code.counts_references and self.allows_coincidence and "noalias" not in promises:
             options += [ref for ref in self.visible if ir.fits(self.types[ref], type)]
         chosen = self.choose(name, options)

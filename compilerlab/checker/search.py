@@ -181,7 +181,8 @@ class Search:
                 pass
             self._note_delicate(sides[0].references.found_dead, execution)
             steps = (new.machine.steps - old.machine.steps for old, new in zip(parent.sides, sides, strict=True))
-            self.work += _STRETCH + sum(steps)
+            frames_copied = sum(len(side.machine.stack) for side in parent.sides)
+            self.work += _STRETCH + sum(steps) + frames_copied
             if self._work_so_far > self._limit:
                 raise _OutOfBudget
             script = choices.next_script()

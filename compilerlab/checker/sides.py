@@ -216,11 +216,19 @@ class Side(Surroundings):
             live = [value for value in code.live(frame.function)[target.start] if value not in target.arguments]
             registers = frame, index, [frame.values[value] for value in (*passed, *live)]
             self.loops.watch(terminator, (registers, self.memory.log, len(self.volatile)), machine.heap)
+            if target in code.walks(frame.function):
+                self._note_nulls()
             self.loops.go_round()
 
     def entering(self, machine: Machine, function: Function) -> None:
-        if self.loops.has_guessed and any(isinstance(f, Frame) and f.function is function for f in machine.stack):
+        if any(isinstance(frame, Frame) and frame.function is function for frame in reversed(machine.stack)):
+            self._note_nulls()
             self.loops.go_round()
+
+    def _note_nulls(self) -> None:
+        """The original settles how long a list is, and the new version only follows it."""
+        if self.is_original:
+            self.loops.note_nulls(self.outside.nulls_offered)
 
 
 def _refuse_threads(access: Instruction) -> None:

@@ -191,3 +191,25 @@ def test_everyday_objective_c_is_decided():
     module = cl.parse_llvm(c_programs.compiled((PROGRAMS / "idioms.m").read_text(), flags, language="objective-c"))
     better = cl.optimize(module, "arc-plus")
     assert {explore(function, better[function.name]).verdict for function in module} == {"ok"}
+
+
+NODES = "struct N { struct N *left, *right; }; struct N *next(struct N *); int empty(struct N *p) { return !p; }\n"
+WALKS = {
+    "a list": "int n = 0; for (; p; p = p->left) n++; return WRONG(n, 3);",
+    "a test in a callee": "int n = 0; for (; !empty(p); p = p->left) n++; return WRONG(n, 3);",
+    "an iterator": "int n = 0; while ((p = next(p))) n++; return WRONG(n, 3);",
+    "a tree": "if (!p) return 0; int n = 1 + f(p->left) + f(p->right); return WRONG(n, 2);",
+    "ten trips, whatever is null": "int n = 0; for (int i = 0; i < 10; i++) n += !next(p); return WRONG(n, 9);",
+}
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("name", WALKS)
+def test_a_walk_that_null_ends_is_bounded_like_any_loop_of_unknown_length(name):
+    def version(macro):
+        source = f"#define WRONG(n, at) {macro}\n{NODES}int f(struct N *p) {{ {WALKS[name]} }}"
+        return cl.parse_llvm(c_programs.compiled(source, "-O0 -Xclang -disable-O0-optnone"))
+
+    before = version("n")
+    assert cl.check(before, cl.optimize(before, "mem2reg")).verdict == "ok"
+    assert cl.check(before, version("n + (n == at)"))["f"].verdict == "counterexample"
