@@ -1,7 +1,7 @@
 """`arc-plus` beside opt-19, judged by native runs: the calls that each leaves to execute, and what each breaks.
 
 uv run python -m benchmarks.arc_plus plain 1 20        # objc_programs.py, seeds 1 to 20
-uv run python -m benchmarks.arc_plus documented 1 20   # objc_wide.py, in one of its builds
+uv run python -m benchmarks.arc_plus O1 1 20           # objc_wide.py, in one of its builds
 uv run python -m benchmarks.arc_plus owners 1 40       # owner_programs.py
 """
 

@@ -4,7 +4,7 @@ To what objc_programs.py writes, this adds callees that are not inlined, `return
 parameters, retained results, bridges, out parameters, objects that own others, pools that callees
 push and pop, and blocks. It links against runtime.c.
 
-    python -m tests.oracle.objc_wide --seed 1 --functions 200 --build documented > programs.ll
+    python -m tests.oracle.objc_wide --seed 1 --functions 200 --build O1 > programs.ll
 """
 
 import argparse
@@ -52,8 +52,8 @@ _CLANG = "clang-19 -x objective-c -fobjc-arc -fblocks -fobjc-runtime=macosx-10.1
 _OUTPUT = "-fno-discard-value-names -S -emit-llvm - -o -"
 _FRONT_END = f"{_CLANG} -O1 -Xclang -disable-llvm-passes {_OUTPUT}"
 BUILDS = {
-    # The flags of docs/llvm.md. LLVM infers attributes such as `returned`, and renames values by them.
-    "documented": [f"{_CLANG} -O1 -mllvm -enable-objc-arc-opts=false {_OUTPUT}"],
+    # All but the ARC optimizer runs. LLVM infers attributes such as `returned`, and renames values by them.
+    "O1": [f"{_CLANG} -O1 -mllvm -enable-objc-arc-opts=false {_OUTPUT}"],
     "O2": [f"{_CLANG} -O2 -mllvm -enable-objc-arc-opts=false {_OUTPUT}"],
     "ssa": [_FRONT_END, f"opt-19 -S -passes={objc_programs.PIPELINE}"],
     "raw": [_FRONT_END],
@@ -182,7 +182,7 @@ def source(seed: int, functions: int) -> str:
     return objc_programs.PRELUDE + PRELUDE + "".join(bodies) + table
 
 
-def module(seed: int, functions: int, build: str = "documented") -> str:
+def module(seed: int, functions: int, build: str = "O1") -> str:
     text = source(seed, functions)
     for command in BUILDS[build]:
         text = capture(command.split(), text)
@@ -193,7 +193,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--functions", type=int, default=200)
-    parser.add_argument("--build", choices=BUILDS, default="documented")
+    parser.add_argument("--build", choices=BUILDS, default="O1")
     parser.add_argument("--source", action="store_true", help="print the Objective-C instead")
     args = parser.parse_args()
     print(source(args.seed, args.functions) if args.source else module(args.seed, args.functions, args.build), end="")

@@ -190,7 +190,7 @@ def test_odd_graphs_and_rare_calls():
 
 
 @pytest.mark.llvm
-@pytest.mark.parametrize("build", ["documented", "ssa"])
+@pytest.mark.parametrize("build", ["O1", "ssa"])
 def test_references_that_change_hands_out_of_sight(build):
     totals = measure(objc_wide.module(1, 100, build))
     assert totals["unsafe runs of the original"] == totals["broken by ours"] == 0
