@@ -149,7 +149,7 @@ class Memory:
             return value.pieces
         size = self.size_of(type)
         if isinstance(type, ir.Integer) and type.bits % 8:
-            value = resize(value, type.bits, 8 * size)
+            value = resize(self.as_number(value, size), type.bits, 8 * size)
         return (Piece(0, size, value),)
 
     def from_pieces(self, pieces: list[Piece], type: ir.Type) -> Any:

@@ -111,3 +111,8 @@ def test_a_run_can_be_stepped_and_plotted():
 def test_a_forged_unowned_reference_is_declined(use):
     module = cl.parse(f"func @main() {{\n%u: unowned<C> = cast 3\n{use} %u\nret\n}}")
     assert "no `to_unowned` made" in error_of(cl.run, module)
+
+
+def test_the_bytes_of_a_narrow_value_that_holds_no_number_can_be_read():
+    module = cl.parse("func @main() -> i8 {\n%pad: i1 = landing_pad\n%byte: i8 = extract_at %pad\nret %byte\n}")
+    assert cl.run(module).result == 0

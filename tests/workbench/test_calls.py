@@ -63,8 +63,16 @@ def test_a_call_that_fails_is_not_listed():
 
 def test_the_answer_is_one_that_a_lab_takes():
     bench = CfgBench(cl.parse("func @f(%a: i64, %b: i64, %c: i64) { ret }")["f"])
-    bench.set_result("i64")
-    assert cl.exercise("largest").check(ast.literal_eval(bench.answer())).passed == 1
+    bench.set_text("""func @f(%a: i64, %b: i64, %c: i64) -> i64 {
+        %p = cmp.lt %a, %b
+        cond_br %p -> two(%b), two(%a)
+    two(%m: i64):
+        %q = cmp.lt %m, %c
+        cond_br %q -> end(%c), end(%m)
+    end(%r: i64):
+        ret %r
+    }""")
+    assert cl.exercise("largest").check(ast.literal_eval(bench.answer())).passed == 4
 
 
 @pytest.mark.parametrize("text", ['a """ b\n', '""""\n', "back\\\n", "\r\n", 'ends in "', "\ud800\n"])
