@@ -119,19 +119,19 @@ class Cloner:
             types=tuple(map(self._type, original.types)),
             attrs=original.attrs,
             location=self.remap_location(original.location),
-            results=tuple(Result(self._type(result.type), result.name, result.attrs) for result in original.results),
+            results=tuple(map(self._blank_result, original.results)),
         )
-        self.values.update(zip(original.results, clone.results, strict=True))
         self.values[original] = clone
         return clone
 
+    def _blank_result(self, original: Result) -> Result:
+        copy = self.values[original] = Result(self._type(original.type), original.name, original.attrs)
+        return copy
+
     def _fill(self, original: Instruction, clone: Instruction, into: Block, before: Instruction | None) -> Instruction:
         clone.operands = self._remap_all(original.operands)
-        clone.bundles = tuple(Bundle(tag, self._remap_all(values)) for tag, values in original.bundles)
-        clone.successors = tuple(
-            Edge(_returned(self.remap_block(block), "remap_block"), self._remap_all(values))
-            for block, values in original.successors
-        )
+        clone.bundles = tuple(map(self._bundle, original.bundles))
+        clone.successors = tuple(map(self._edge, original.successors))
         into.insert(clone, before)
         replacement = self.post_process(original, clone)
         if isinstance(replacement, Value) and replacement is not clone:
@@ -151,13 +151,21 @@ class Cloner:
     def _type(self, type: Type) -> Type:
         return _returned(self.remap_type(type), "remap_type")
 
+    def _bundle(self, bundle: Bundle) -> Bundle:
+        return Bundle(bundle.tag, self._remap_all(bundle.values))
+
+    def _edge(self, edge: Edge) -> Edge:
+        return Edge(_returned(self.remap_block(edge.block), "remap_block"), self._remap_all(edge.arguments))
+
     def _remap_all(self, values: tuple[Value, ...]) -> tuple[Value, ...]:
-        copies = tuple(map(self.remap_value, values))
-        for value, copy in zip(values, copies, strict=True):
-            if not isinstance(copy, Value):
-                hook = "remap_function` or `remap_value" if isinstance(value, Function) else "remap_value"
-                require_values([_returned(copy, hook)], f"the result of `{hook}`")
-        return copies
+        return tuple(map(self._value, values))
+
+    def _value(self, value: Value) -> Value:
+        copy = self.remap_value(value)
+        if not isinstance(copy, Value):
+            hook = "remap_function` or `remap_value" if isinstance(value, Function) else "remap_value"
+            require_values([_returned(copy, hook)], f"the result of `{hook}`")
+        return copy
 
 
 def _returned(result: T, hook: str) -> T:
