@@ -63,7 +63,8 @@ def headers_of_walks(function: Function) -> set[Block]:
     headers = set()
     for header, blocks in natural_loops(function):
         exits = [block.terminator for block in blocks if not blocks.issuperset(block.successors)]
-        conditions = [value for branch in exits if branch.opcode is not op.INVOKE for value in branch.operands]
+        tests = [branch for branch in exits if branch and branch.opcode is not op.INVOKE]
+        conditions = [value for branch in tests for value in branch.operands]
         if any(map(_may_test_for_null, postorder(conditions, _inputs))):
             headers.add(header)
     return headers
