@@ -88,12 +88,7 @@ class BodyReader:
         if tokens.token == "phi":
             self._phi(block, name, at)
             return
-        start, instruction = tokens.index, self.cache.recall(self.scope)
-        if instruction is None:
-            instruction = self._instruction()
-            if tokens.token == ",":
-                instruction.attrs = {**instruction.attrs, **self.cx.metadata.attachments()}
-            self.cache.remember(start, instruction)
+        instruction = self.cache.read(self.scope, self._instruction)
         instruction.location = tokens.location(at)
         if instruction.type is not VOID:
             self._define(instruction, name, at)
@@ -102,6 +97,12 @@ class BodyReader:
         block.insert(instruction)
 
     def _instruction(self) -> Instruction:
+        instruction = self._operation()
+        if self.tokens.token == ",":
+            instruction.attrs = {**instruction.attrs, **self.cx.metadata.attachments()}
+        return instruction
+
+    def _operation(self) -> Instruction:
         cx, tokens = self.cx, self.tokens
         start, word = tokens.index, tokens.token
         tokens.holes.clear()

@@ -94,3 +94,22 @@ def test_a_repeated_line_is_read_in_its_own_setting():
     assert [name for name, call in calls.items() if "nounwind" in call.attrs] == ["longer"]
     assert "%x has type i32, not ptr" in error_of(cl.parse_llvm, start + function("other", "i32 %x"))
     assert "%x is never defined" in error_of(cl.parse_llvm, start + function("none", ""))
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "operands"),
+    [
+        ("sub i32 %a, %b", "sub i32 %c, %a", "ca"),
+        ("sub i32 %a, %a", "sub i32 %b, %c", "bc"),
+        ("sub i32 %a, %b", "sub i32 %c, %c", "cc"),
+        ("sub i32 %a, 1 ; %b", "sub i32 %c, 1 ; %a", "c"),
+        ('sub i32 %"a", 1 ; %a', 'sub i32 %"a", 1 ; %b', "a"),
+        ("alloca %a", "alloca %b", ""),
+    ],
+)
+def test_a_line_that_differs_only_in_its_names_gets_its_own_values(earlier, later, operands):
+    body = f"  %one = {earlier}\n  %two = {later}\n  ret void\n"
+    text = f"%a = type {{i8}}\n%b = type {{i64}}\ndefine void @f(i32 %a, i32 %b, i32 %c) {{\n{body}}}\n"
+    module = cl.parse_llvm(text)
+    assert "".join(value.name for value in module["f"].entry.at(1).operands if value.name.isalpha()) == operands
+    assert f"%two = {later.partition(' ;')[0].replace(chr(34), '')}" in write_module(module)
