@@ -1,5 +1,6 @@
 """What an exercise's `judge` says about an answer. Each of these raises if the answer is wrong."""
 
+import cProfile
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -76,11 +77,15 @@ def attempt(answer: Callable[..., Any], *arguments: Any) -> Any:
 
     require(callable(answer), f"The answer must be a function or a class, not {type(answer).__name__}.")
     previous = sys.getprofile()
-    sys.setprofile(watch if names else previous)
+    if names:
+        sys.setprofile(watch)
     try:
         result = answer(*arguments)
     finally:
-        sys.setprofile(previous)
+        if isinstance(previous, cProfile.Profile):  # As under `%prun`. It is no function that could be set again.
+            previous.enable()
+        else:
+            sys.setprofile(previous)
         if complaints:
             raise Mismatch(f"{complaints[0]} Write the algorithm yourself.")
     RETURNED.get([]).append(result)

@@ -1,5 +1,8 @@
 """Every exercise of the course, judged in this process. `compilerlab validate` tries them through the grader."""
 
+import cProfile
+import pstats
+
 import pytest
 
 import compilerlab as cl
@@ -62,6 +65,13 @@ def test_a_stray_use_of_another_object_does_not_spoil_a_miscompilation():
 def test_the_librarys_own_function_earns_nothing():
     result = cl.exercise("eliminate_pairs").check(arc)
     assert result.passed == 0 and "library's own" in result.failure.message
+
+
+def test_a_check_can_be_profiled():
+    exercise, profile = EXERCISES["dominators"], cProfile.Profile()
+    assert not profile.runcall(any, failures(exercise, exercise.parts["SOLUTION"]))
+    calls = {name: count for (_, _, name), (count, *_) in pstats.Stats(profile).stats.items()}
+    assert calls["attempt"] >= len(exercise.cases())
 
 
 def test_a_failure_shows_the_smallest_input_as_a_diagram():
