@@ -63,22 +63,29 @@ def _others(function):
     return [(i.block.name, repr(i)) for i in function.instructions() if i.opcode.name not in ("retain", "release")]
 
 
-_scores = {}  # Of the rewrites that have passed the gate already, by their text.
+def _objection(workload, after):
+    for function in workload:
+        new = as_function(after, function.name)
+        if _others(new) != _others(function):
+            return f"In `@{new.name}`, it changes more than retains and releases."
+        outcome = cl.check(function, new)[new.name]
+        if outcome.verdict != "ok":
+            story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
+            return f"It does not pass the gate: the checker objects to `@{new.name}`. {story}"
+    return None
+
+
+_objections, _scores = {}, {}  # By the text of a rewrite, since each goal asks about the same one.
 
 
 def _score(answer, workload):
     after = cl.optimize(workload, [])
     for function in after:
         attempt(answer, function)
-    if (rewrite := (workload, str(after))) not in _scores:
-        for function in workload:
-            new = as_function(after, function.name)
-            require(_others(new) == _others(function), f"In `@{new.name}`, it changes more than retains and releases.")
-            outcome = cl.check(function, new)[new.name]
-            story = " ".join(outcome.counterexample.story) if outcome.counterexample else outcome.reason
-            require(
-                outcome.verdict == "ok", f"It does not pass the gate: the checker objects to `@{new.name}`. {story}"
-            )
+    if (rewrite := (workload, str(after))) not in _objections:
+        _objections[rewrite] = _objection(workload, after)
+    require(_objections[rewrite] is None, _objections[rewrite])
+    if rewrite not in _scores:
         _scores[rewrite] = _executed(after)
     return _scores[rewrite]
 
@@ -184,4 +191,6 @@ func @opposite_tests(%p: ptr, %a: i1) {
 
 def hidden(rng):
     workload = cl.parse(_SECOND.replace("drop %p", "release %p [imprecise]").replace("; ", "\n"))
+    for each in (_WORKLOAD, workload):
+        _rivals(each)  # The grader makes the cases once for the whole class, so these are scored once too.
     return [Goal(words, workload) for words in _GOALS]

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
@@ -25,6 +26,12 @@ _HANDSHAKES = (op.RETAIN_RV, op.CLAIM_RV)
 _COMMAND_LINE = (ir.Integer(32), ir.PTR, ir.PTR)
 
 
+class _Random(random.Random):
+    def __deepcopy__(self, memo: object) -> Self:
+        """Each run copies its world. To copy these 625 numbers one by one would take longer than most runs."""
+        return copy(self)
+
+
 class World(Surroundings):
     """Answers for a function that is only declared: with your Python function of that name, with the C library's,
     or else at random.
@@ -42,7 +49,7 @@ class World(Surroundings):
     made_up: dict[str, None]  # The functions and variables that it has had to make up, in order.
 
     def __init__(self, seed: int = 0, hostile: bool = False, **functions: Callable[..., Any]) -> None:
-        self.random = random.Random(seed)
+        self.random: random.Random = _Random(seed)
         self.hostile = hostile
         self.functions = functions
         self.lent: list[Ref] = []  # The references that the caller holds.

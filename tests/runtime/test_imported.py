@@ -66,3 +66,15 @@ def test_llvms_miscompilation_faults_when_run():
         for f in (before, cl.optimize(before))
     ]
     assert kinds == [set(), {"use after free"}]
+
+
+def test_a_run_leaves_its_world_as_it_found_it():
+    f = cl.parse(
+        "declare @ask() -> i64\nfunc @f() {\n"
+        + "".join(f" %v{i} = call @ask()\n print %v{i}\n" for i in range(9))
+        + " ret\n}"
+    )
+    world = World(5)
+    world.random.random()
+    first, second, fresh = (cl.run(f["f"], world=each).output for each in (world, world, World(5)))
+    assert first == second != fresh
