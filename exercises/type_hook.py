@@ -3,6 +3,7 @@
 Swift's cloner once copied an instruction without sending its types through the type hook. This part of a cloner has the
 same bug, so a specialized function still mentions `$T`. Mend it. `self` is the cloner, and the hook is `self.remap_type(type)`,
 which takes one type and returns what stands for it. The cases are single instructions, and it does not matter what each of them does.
+None of them has `attrs`, so this part need not copy those.
 """
 
 import compilerlab as cl

@@ -61,3 +61,8 @@ def test_the_real_function(lesson):
     assert len(critical_edges(last)) == sum(len(block.successors) for block in last.blocks) == 4
     assert [len(last[name].arguments) for name in ("while.body", "while.end")] == [1, 1]
     assert str(last).count("call @objc_msgSend") == 3
+
+
+def test_a_truth_value_prints_as_a_word_and_returns_as_a_number():
+    run = cl.run(cl.parse("func @f() -> i1 {\n %c = cmp.lt 1, 3\n print %c\n ret %c\n}")["f"])
+    assert (run.output, repr(run.result)) == ("true\n", "1")

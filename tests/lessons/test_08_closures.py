@@ -61,3 +61,8 @@ def test_real_swift(lesson):
     calls = [i for i in ended(lesson["twice"]).instructions() if i.opcode.name == "call"]
     assert [call.operands[0].name for call in calls] == ["closure #1 in greetTwice(_:)"] * 2
     assert "Nothing has changed" in steps(lesson["escapes"]) and "has none to give" in steps(lesson["escapes"])
+
+
+def test_a_slot_need_not_be_given_back():
+    module = cl.parse("func @main() {\n %a = alloc_stack<i64>\n %b = alloc_stack<i64>\n dealloc_stack %b\n ret\n}")
+    assert cl.run(module).faults == []
