@@ -49,9 +49,11 @@ class Compiler:
         versions = {int(match[1]) for path in found if (match := re.fullmatch(r".*-([0-9]+)(\.exe)?", path.name))}
         return [f"{self.program}-{version}" for version in sorted(versions, reverse=True)]
 
-    def run(self, arguments: Sequence[str], text: str = "", folder: Path | None = None) -> Output:
-        """Call it in a folder, with `text` as its standard input."""
-        program, *first = self.command()
+    def run(
+        self, arguments: Sequence[str], text: str = "", folder: Path | None = None, found: Sequence[str] = ()
+    ) -> Output:
+        """Call it in a folder, with `text` as its standard input. `found` is what `command` gave, if it was asked."""
+        program, *first = found or self.command()
         whole_path = Path(shutil.which(program) or program).absolute()  # `./clang` would not be found from `folder`.
         try:
             done = subprocess.run(

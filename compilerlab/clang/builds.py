@@ -78,7 +78,7 @@ def _with_source(command: Command) -> list[str]:
 def _build(command: Command, flags: Sequence[str]) -> Output:
     arguments = [*flags, "-S", "-emit-llvm", "-o", "-", *command.input_arguments()]
     try:
-        output = CLANG.run(arguments, command.text or "", command.folder)
+        output = CLANG.run(arguments, command.text or "", command.folder, command.clang)
     except CompilerError:
         _require_clang()
         raise

@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from compilerlab.compilers import CLANG, file_argument, split_flags
@@ -41,6 +41,7 @@ class Command:
     folder: Path | None = None  # Where Clang runs, if not here.
     text: str | None = None  # What to compile in place of the file.
     origin: str = ""  # The file that the flags are from.
+    clang: list[str] = field(default_factory=CLANG.command)  # Looked for once, since `why` builds several times.
 
     @property
     def language(self) -> str:
@@ -57,7 +58,7 @@ class Command:
         return [*language, file_argument(self.path.absolute() if self.folder else self.path)]
 
     def __str__(self) -> str:
-        return shlex.join([*CLANG.command(), *self.flags, self.name])
+        return shlex.join([*self.clang, *self.flags, self.name])
 
 
 def command_for(path: Path, flags: str | Sequence[str] | None = None, database: Path | None = None) -> Command:
