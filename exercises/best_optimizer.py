@@ -75,19 +75,19 @@ def _objection(workload, after):
     return None
 
 
-_objections, _scores = {}, {}  # By the text of a rewrite, since each goal asks about the same one.
+_outcomes = {}  # By the text of a rewrite, since each goal asks about the same one.
 
 
 def _score(answer, workload):
     after = cl.optimize(workload, [])
     for function in after:
         attempt(answer, function)
-    if (rewrite := (workload, str(after))) not in _objections:
-        _objections[rewrite] = _objection(workload, after)
-    require(_objections[rewrite] is None, _objections[rewrite])
-    if rewrite not in _scores:
-        _scores[rewrite] = _executed(after)
-    return _scores[rewrite]
+    if (rewrite := (workload, str(after))) not in _outcomes:
+        objection = _objection(workload, after)
+        _outcomes[rewrite] = objection, None if objection else _executed(after)
+    objection, score = _outcomes[rewrite]
+    require(objection is None, objection)
+    return score
 
 
 def judge(answer, goal):

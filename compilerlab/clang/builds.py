@@ -80,15 +80,15 @@ def _build(command: Command, flags: Sequence[str]) -> Output:
     try:
         output = CLANG.run(arguments, command.text or "", command.folder, command.clang)
     except CompilerError:
-        _require_clang()
+        _require_clang(command.clang)
         raise
     if "target triple" not in output.out:
-        _require_clang()
+        _require_clang(command.clang)
         raise Error(f"`{command}` made no LLVM IR; leave out the flag that asks for something else")
     return output
 
 
-def _require_clang() -> None:
-    if "clang" not in CLANG.run(["--version"]).out:
-        name = " ".join(CLANG.command())
+def _require_clang(found: Sequence[str]) -> None:
+    if "clang" not in CLANG.run(["--version"], found=found).out:
+        name = " ".join(found)
         raise Error(f"`{name}` is not Clang, and only Clang makes LLVM IR. {CLANG.advice}") from None
