@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from compilerlab.analysis.aliasing import Alias, alias, alias_reporting
+from compilerlab.analysis.aliasing import Alias, Batch, alias
 from compilerlab.analysis.aliasing_wording import Wording
 from compilerlab.analysis.lifetimes import find_value
 from compilerlab.errors import Error
@@ -51,9 +51,9 @@ def all_aliases(function: Function, narrator: Narrator) -> None:
         elif "runtime" in instruction.opcode.traits:
             found |= {value: None for value in instruction.operands if is_pointer(value.type)}
     wording = Wording()
-    report = narrator.reporter(wording.tell)
+    batch = Batch(function, narrator.reporter(wording.tell))
     for a, b in combinations(list(found)[:MAX_POINTERS], 2):
-        alias_reporting(a, b, function, report)
+        batch.ask(a, b)
     if len(found) > MAX_POINTERS:
         ending = Sentence(
             "Those are the first {} of {} pointers. `alias_of` asks about any two.", MAX_POINTERS, len(found)

@@ -6,6 +6,7 @@ itself round a loop is assumed to be "no" until something disproves that.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from compilerlab.analysis import aliasing_events as events
 from compilerlab.analysis.aliasing_events import Alias as Alias
@@ -47,11 +48,7 @@ def alias(a: Value, b: Value, function: Function, narrator: Narrator | None = No
     """
     if not isinstance(a, Value) or not isinstance(b, Value):
         raise Error("`alias` takes two values, such as `f.parameters[0]`; `alias_of` takes their names")
-    return alias_reporting(a, b, function, narrator.reporter(Wording().tell) if narrator else ignore)
-
-
-def alias_reporting(a: Value, b: Value, function: Function, report: Report) -> Alias:
-    return evaluate(_Query(function, report).alias(a, b, False, 1))
+    return Batch(function, narrator.reporter(Wording().tell) if narrator else ignore).ask(a, b)
 
 
 def is_undefined(value: Value) -> bool:
@@ -85,32 +82,46 @@ def paired_inputs(a: Argument, b: Argument) -> list[tuple[Value, Value]]:
     return [(x, y) for (_, x), (_, y) in zip(a.inputs(), b.inputs(), strict=True)]
 
 
-class _Query:
-    """One question, and the others that it leads to.
+class _Pointer(NamedTuple):
+    """What the rules need to know of one pointer."""
+
+    value: Value  # Its original name, behind any casts.
+    base: Value  # What it points into.
+    is_in_object: bool  # Whether that is known to be an object of its own.
+    has_sources: bool
+
+
+class Batch:
+    """Questions about a function that does not change between them, as with LLVM's `BatchAAResults`.
 
     `looped` is true once a block argument has been looked through. The two pointers may then come from
     different trips round a loop, so that even one instruction need not equal itself. Read each `yield`
     as a call: see `recursion.py`.
     """
 
-    def __init__(self, function: Function, report: Report) -> None:
+    def __init__(self, function: Function, report: Report = ignore) -> None:
         self.function = function
         self.report = report
+        self.pointers: dict[Value, _Pointer] = {}
         self.answers: dict[object, Alias] = {}
         self.assumed: dict[object, bool] = {}  # The open questions, and whether their "no" was relied on.
 
+    def ask(self, a: Value, b: Value) -> Alias:
+        self.answers.clear()  # They depend on which question came first, so each starts afresh.
+        return evaluate(self.alias(a, b, False, 1))
+
     def alias(self, a: Value, b: Value, looped: bool, depth: int) -> Recursive[Alias]:
-        a, b = self._original(a), self._original(b)
+        first, second = self._look_at(a), self._look_at(b)
+        a, b = first.value, second.value
         if is_undefined(a) or is_undefined(b):
             return self._answer(a, b, Alias.NO, Rule.UNDEFINED)
         if self._is_same(a, b, looped):
             return self._answer(a, b, Alias.MUST, Rule.SAME_VALUE)
-        first, second = underlying_object(a), underlying_object(b)
-        if rule := self._why_apart(a, first, second):
+        if rule := self._why_apart(first, second):
             return self._answer(a, b, Alias.NO, rule)
-        if rule := self._why_apart(b, second, first):
+        if rule := self._why_apart(second, first):
             return self._answer(b, a, Alias.NO, rule)
-        if not _has_sources(a) and not _has_sources(b):
+        if not first.has_sources and not second.has_sources:
             return self._answer(a, b, Alias.MAY, Rule.NOTHING_KNOWN)
         if depth >= _MAX_DEPTH:
             return self._answer(a, b, Alias.MAY, Rule.TOO_DEEP)
@@ -135,28 +146,33 @@ class _Query:
             self.report(events.Answered(a, b, answer, rule))
         return answer
 
-    def _original(self, value: Value) -> Value:
-        original = follow(value, _another_name)
-        if original is not value:
-            self.report(events.AnotherName(value, original))
-        return original
+    def _look_at(self, value: Value) -> _Pointer:
+        if value not in self.pointers:
+            original = follow(value, _another_name)
+            base = underlying_object(original)
+            self.pointers[value] = _Pointer(original, base, _is_object(base), _has_sources(original))
+        pointer = self.pointers[value]
+        if pointer.value is not value:
+            self.report(events.AnotherName(value, pointer.value))
+        return pointer
 
     def _is_same(self, a: Value, b: Value, looped: bool) -> bool:
         if a is not b or not looped or not isinstance(a, (Instruction, Argument)):
             return a is b
         return a.block is self.function.entry or not _may_repeat(a.block)
 
-    def _why_apart(self, pointer: Value, first: Value, second: Value) -> Rule | None:
-        """Why a pointer into `first` cannot be one into `second`, if it cannot. The caller tries both orders."""
+    def _why_apart(self, pointer: _Pointer, other: _Pointer) -> Rule | None:
+        """Why `pointer` cannot point into the other's object, if it cannot. The caller tries both orders."""
+        first, second = pointer.base, other.base
         if first is NULL and "null_pointer_is_valid" not in self.function.attrs:
             return Rule.NULL
-        if not _is_object(second):
+        if not other.is_in_object:
             return None
-        if (size := known_size(second)) is not None and size < known_extent(pointer):
+        if (size := known_size(second)) is not None and size < known_extent(pointer.value):
             return Rule.TOO_SMALL
         if first is second:
             return None
-        if _is_object(first):
+        if pointer.is_in_object:
             return Rule.DISTINCT_OBJECTS
         if is_local_object(second) and is_parameter(first):
             return Rule.OLDER_THAN_LOCAL

@@ -13,13 +13,10 @@ from compilerlab.ir.values import Argument, Constant, Global, Literal, Value
 MAX_LOOKUP = 6
 
 # LLVM marks these as returning their operand. It leaves out `retain_rv`, which does so too.
-_RETURNS_OPERAND = (
-    op.RETAIN,
-    op.AUTORELEASE,
-    op.AUTORELEASE_RV,
-    op.RETAIN_AUTORELEASE,
-    op.RETAIN_AUTORELEASE_RV,
+_RETURNS_OPERAND = frozenset(
+    {op.RETAIN, op.AUTORELEASE, op.AUTORELEASE_RV, op.RETAIN_AUTORELEASE, op.RETAIN_AUTORELEASE_RV}
 )
+_MAY_KEEP_ADDRESS = frozenset({op.CAST, op.OFFSET, op.CONVERT})
 
 
 def follow(value: Value, step: Callable[[Value], Value | None]) -> Value:
@@ -46,7 +43,7 @@ def same_address(value: Value) -> Value | None:
         return value.operands[0]
     if is_call(value):
         return _argument(value, "returned")
-    if value.opcode in (op.CAST, op.OFFSET, op.CONVERT) and (is_no_op(value) or value.variant == "addrspacecast"):
+    if value.opcode in _MAY_KEEP_ADDRESS and (is_no_op(value) or value.variant == "addrspacecast"):
         return value.operands[0] if is_pointer(value.operands[0].type) else None
     return None
 

@@ -45,18 +45,17 @@ _CONVERSIONS = {
 
 
 class TypeChecker:
-    """`check_types` for code that stays as it is. Most instructions are calls, and most are like an earlier one."""
+    """`check_types` for code that stays as it is. Most instructions are like an earlier one in all that it looks at."""
 
     def __init__(self) -> None:
         self._sound: set[tuple[object, ...]] = set()
 
     def check(self, instruction: Instruction) -> list[str]:
-        opcode = instruction.opcode
-        is_call = opcode is op.CALL or "runtime" in opcode.traits
-        if not is_call or instruction.types or instruction.results or instruction.successors:
+        # A terminator must also fit its function and its targets.
+        if instruction.is_terminator or instruction.successors or instruction.types or instruction.results:
             return check_types(instruction)
         types = [id(operand.type) for operand in instruction.operands]
-        shape = (opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)
+        shape = (instruction.opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)
         if shape in self._sound:
             return []
         faults = check_types(instruction)

@@ -49,6 +49,8 @@ class Namespace:
 
     def claim(self, name: str, owner: object) -> str:
         """`name` if it is free or already the owner's, otherwise a numbered variation of it."""
+        if self._owners.setdefault(name, owner) is owner:
+            return name
         stem = f"v{name}" if is_number(name) else name
         while self._owners.setdefault(name, owner) is not owner:
             self._suffixes[stem] = self._suffixes.get(stem, 0) + 1

@@ -21,7 +21,8 @@ from compilerlab.ir.types import (
 from compilerlab.ir.values import Argument, Attribute, Constant, Global, Literal, Result, Text, Value, literal
 
 _NAME = r"""(?:"[^"\n]*"|(?:[\w$.]|-(?!>))++)"""
-_TOKEN = re.compile(rf"((?:[^\S\n]+|(?:;|//)[^\n]*)*+)(->|[%@]?{_NAME}|(?s:.)|\Z)")
+_GAP = r"(?:[^\S\n]+|(?:;|//)[^\n]*)*+"
+_TOKEN = rf"->|[%@]?{_NAME}|(?s:.)|\Z"
 _IS_NAME = re.compile(_NAME).fullmatch
 _IS_FLOAT = re.compile(r"-?([0-9]{1,20}(\.[0-9]{1,30})?(e-?[0-9]{1,3})?|inf)|nan\.[7F]FF[0-9A-F]{13}").fullmatch
 _WORDS = ("true", "false", "null", "undef", "poison", "none")
@@ -30,11 +31,11 @@ _END_OF_LINE = ("\n", "}", END)
 
 def parse_module(source: Source) -> Module:
     """Read a module. It is not verified, so that a half-built function can be held and shown."""
-    return _Parser(source, _TOKEN).module()
+    return _Parser(source, _GAP, _TOKEN).module()
 
 
 def parse_type(text: str) -> Type:
-    parser = _Parser(Source("<type>", text), _TOKEN)
+    parser = _Parser(Source("<type>", text), _GAP, _TOKEN)
     type = parser.type()
     if parser.token != END:
         raise parser.expected("the end of the type")
@@ -42,7 +43,7 @@ def parse_type(text: str) -> Type:
 
 
 def parse_constant(text: str, module: Module) -> Value:
-    parser = _Parser(Source("<constant>", text), _TOKEN)
+    parser = _Parser(Source("<constant>", text), _GAP, _TOKEN)
     parser.result, parser.constants = module, {}
     value = parser.value()
     parser.end_of_line()

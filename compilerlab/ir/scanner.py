@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import TypeVar
 
 from compilerlab.errors import Error, Location, Source
@@ -17,15 +17,17 @@ _INTEGER = re.compile(r"-?[0-9]+")
 
 
 class Scanner:
-    """`token` is the next token. `pattern` has two groups: what to skip before a token, and the token."""
+    """`token` is the next token. It is made with two patterns: of what to skip before a token, and of a token."""
 
-    def __init__(self, source: Source, pattern: re.Pattern[str]) -> None:
+    def __init__(self, source: Source, gap: str, token: str) -> None:
         self.source = source
-        pieces = pattern.split(source.text)  # For each match: the nothing before it, and its two groups.
-        self.gaps: list[str] = pieces[1::3]
-        # The pattern's last match is the empty token at the end. Spares let a reader look past it.
-        self.tokens: list[str] = pieces[2::3] + [END] * 3
-        self._starts = list(islice(accumulate(map(len, pieces)), 1, None, 3))
+        # A span is a token with the gap before it. The last token is empty, and spares let a reader look past it.
+        self.spans: list[str] = re.findall(f"{gap}(?:{token})", source.text) + [END] * 3
+        # Most spans come many times, so each is taken apart only once.
+        first_gap = re.compile(gap)
+        self.token_of = {span: first_gap.sub("", span, 1) for span in set(self.spans)}
+        self.tokens = list(map(self.token_of.__getitem__, self.spans))
+        self._ends = list(accumulate(map(len, self.spans)))
         self._depth = 0
         self.seek(0)
 
@@ -89,13 +91,13 @@ class Scanner:
 
     def offset(self, index: int) -> int:
         """Where a token starts in the text."""
-        return self._starts[index]
+        return self._ends[index] - len(self.tokens[index])
 
     def location(self, index: int | None = None) -> Location:
         index = self.index if index is None else index
         if self.tokens[index] == END:
             return Location(self.source, len(self.source.text.rstrip()))
-        return Location(self.source, self._starts[index])
+        return Location(self.source, self.offset(index))
 
     def error(self, message: str, index: int | None = None) -> Error:
         return Error(message, self.location(index))

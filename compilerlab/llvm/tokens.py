@@ -1,21 +1,18 @@
 """LLVM's tokens, and the way back from a run of tokens to text. Line ends mean nothing in LLVM IR."""
 
-import re
-
 from compilerlab.errors import Source
 from compilerlab.ir.names import read_name
 from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
 
 HOLE = "?"
 
-_TOKEN = re.compile(
-    r"""([\s\xa0]*+(?:(?:;[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))[\s\xa0]*+)*+)  # Text from a web page has no-break spaces.
-        ( [%@!#^][-\w$.\\]+         # a name, a metadata node or an attribute group
-        | [%@!$]?"[^"]*":?          # a string, or a quoted name or label
-        | [-\w$.+]+:?               # a keyword or a number; with its colon, a label
-        | .|\Z )""",
-    re.VERBOSE | re.ASCII,
-)
+_SPACE = r"[ \t-\r\xa0]*+"  # Text from a web page has no-break spaces.
+_GAP = rf"{_SPACE}(?:(?:;[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)){_SPACE})*+"
+_TOKEN = r"""(?x:
+      [%@!#^][-a-zA-Z0-9_$.\\]++    # a name, a metadata node or an attribute group
+    | [%@!$]?"[^"]*+":?             # a string, or a quoted name or label
+    | [-a-zA-Z0-9_$.+]++:?          # a keyword or a number; with its colon, a label
+    | .|\Z )"""
 _TAKE_ARGUMENTS = ("addrspace", "comdat", "inrange", "prefalign", "thread_local")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -26,24 +23,27 @@ class Tokens(Scanner):
 
     def restart(self, source: Source) -> None:
         """Go to the start of a text."""
-        super().__init__(source, _TOKEN)
-        self.distinct = set(self.tokens)
-        spaced = {token: " " + token for token in self.distinct}
-        self._spaced = [spaced[token] if gap else token for gap, token in zip(self.gaps, self.tokens, strict=False)]
+        super().__init__(source, _GAP, _TOKEN)
+        self.distinct = set(self.token_of.values())
+        self._spaced = {span: token if span == token else f" {token}" for span, token in self.token_of.items()}
         self.holes: list[tuple[int, int]] = []  # The runs of tokens that spell operands.
 
     def text(self, start: int, end: int | None = None) -> str:
         """The tokens from `start` up to here, on one line."""
-        return "".join(self._spaced[start : self.index if end is None else end]).lstrip()
+        return self._joined(start, self.index if end is None else end).lstrip()
+
+    def _joined(self, start: int, end: int) -> str:
+        """A run of tokens, with one space for each gap."""
+        return "".join(map(self._spaced.__getitem__, self.spans[start:end]))
 
     def template(self, start: int) -> str:
         """Like `text`, with a hole in place of each operand that was read since the last template."""
         pieces = []
         for first, end in self.holes:
-            gap = " " if self.gaps[first] or first == end else ""
-            pieces.append("".join(self._spaced[start:first]) + gap)
+            gap = " " if self.spans[first] != self.tokens[first] or first == end else ""
+            pieces.append(self._joined(start, first) + gap)
             start = end
-        pieces.append("".join(self._spaced[start : self.index]))
+        pieces.append(self._joined(start, self.index))
         self.holes.clear()
         # A real question mark can only be inside quotes, where its escape means the same.
         return HOLE.join([piece.replace(HOLE, "\\3F") for piece in pieces]).lstrip()

@@ -76,7 +76,7 @@ class _FunctionWriter:
         for instruction in block.instructions:
             if instruction.opcode is op.DEBUG and "llvm" not in instruction.attrs:
                 continue  # Without LLVM's debug metadata it has nothing to tell a debugger.
-            result = "" if instruction.type == VOID else f"{self.names[instruction]} = "
+            result = f"{self.names[instruction]} = " if instruction in self.names else ""
             yield f"  {result}{self.instruction(instruction)}{_attachments(instruction.attrs)}"
 
     def phi(self, argument: Argument) -> str:

@@ -12,7 +12,7 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
-from compilerlab.passes.arc.kinds import Reach
+from compilerlab.passes.arc.kinds import ARGUMENTS, NOTHING, Reach
 from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
 from compilerlab.passes.arc.walk import Walk
 from compilerlab.tracing import Event
@@ -27,7 +27,7 @@ class BottomUp(Walk):
         for block in self.paths.upwards:
             self.enter(block, self.paths.below[block], self.paths.to_exit)
             for instruction in reversed(block.instructions):
-                if instruction.opcode not in (op.INVOKE, op.DEBUG):
+                if instruction.opcode is not op.INVOKE and instruction.opcode is not op.DEBUG:
                     self.visit(instruction, block)
                     if self.may_reach_limit:
                         self.check_limit()
@@ -39,10 +39,10 @@ class BottomUp(Walk):
     def visit(self, instruction: Instruction, block: Block) -> None:
         own_root = self.visit_runtime_call(instruction)
         # A call uses its arguments first and may release afterwards, so going up the threat comes first.
-        may_use, reach = self.effects.of[instruction]
-        if reach is not Reach.NOTHING:
-            self.look_for_threats(instruction, reach, own_root)
-        if may_use and self.here.sequences:
+        effect = self.effects.of[instruction]
+        if effect.releases is not NOTHING:
+            self.look_for_threats(instruction, effect.releases, own_root)
+        if effect.may_use and self.here.sequences:
             self.look_for_uses(instruction, block, own_root)
         if instruction.opcode is op.RETAIN_RV:
             self.stop_below_handshake(instruction, block)
@@ -75,7 +75,7 @@ class BottomUp(Walk):
     def look_for_threats(self, instruction: Instruction, reach: Reach, own_root: Value | None) -> None:
         """Is something that is used below here put at risk by this instruction?"""
         # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
-        roots = self.here.met() if reach is Reach.ARGUMENTS else self.here.in_state(USED)
+        roots = self.here.met() if reach is ARGUMENTS else self.here.in_state(USED)
         for root in roots:
             if root is own_root or not self.effects.may_release(instruction, root):
                 continue

@@ -16,14 +16,16 @@ from compilerlab.passes.arc.memo import Memo
 from compilerlab.passes.arc.provenance import Provenance
 from compilerlab.passes.arc.roots import operand_root
 
-RETAINS = (op.RETAIN, op.RETAIN_RV)
-AUTORELEASES = (op.AUTORELEASE, op.AUTORELEASE_RV)
-_ARGUMENTS = frozenset({"args"})
+RETAINS = frozenset({op.RETAIN, op.RETAIN_RV})
+AUTORELEASES = frozenset({op.AUTORELEASE, op.AUTORELEASE_RV})
+_MAY_PROMISE = frozenset({op.CALL, op.INVOKE, op.OTHER})
+_POOL_BOUNDS = frozenset({op.POOL_PUSH, op.POOL_POP})
+_ONLY_ARGUMENTS = frozenset({"args"})
 
 
 def kind_of(instruction: Instruction) -> Kind:
     """The opcode's kind, or a milder one if a call's attributes allow it."""
-    if instruction.opcode not in (op.CALL, op.INVOKE, op.OTHER):
+    if instruction.opcode not in _MAY_PROMISE:
         return instruction.opcode.kind
     stated = promised(instruction, "kind")
     if stated == "none":
@@ -60,7 +62,7 @@ def _related_pointer(user: Instruction, pointers: list[Value], root: Value, prov
 
 
 def touches_only_arguments(instruction: Instruction) -> bool:
-    return is_call(instruction) and writes(instruction) <= _ARGUMENTS and reads(instruction) <= _ARGUMENTS
+    return is_call(instruction) and writes(instruction) <= _ONLY_ARGUMENTS and reads(instruction) <= _ONLY_ARGUMENTS
 
 
 def can_alter(instruction: Instruction, root: Value, provenance: Provenance) -> bool:
@@ -80,18 +82,21 @@ class Reach(Enum):
     ANYTHING = 2  # Even a release of another object can: that object's `dealloc` may release ours.
 
 
+NOTHING, ARGUMENTS, ANYTHING = Reach
+
+
 class Effect(NamedTuple):
     may_use: bool
     releases: Reach
 
 
-_NO_EFFECT, _USES = Effect(False, Reach.NOTHING), Effect(True, Reach.NOTHING)
-_RELEASES_ARGUMENTS, _RELEASES_ANYTHING = Effect(True, Reach.ARGUMENTS), Effect(True, Reach.ANYTHING)
+_NO_EFFECT, _USES = Effect(False, NOTHING), Effect(True, NOTHING)
+_RELEASES_ARGUMENTS, _RELEASES_ANYTHING = Effect(True, ARGUMENTS), Effect(True, ANYTHING)
 
 
 def effect_of(instruction: Instruction) -> Effect:
     kind = kind_of(instruction)
-    if kind is op.NONE or instruction.opcode in (op.POOL_PUSH, op.POOL_POP):
+    if kind is op.NONE or instruction.opcode in _POOL_BOUNDS:
         return _NO_EFFECT  # The walks have a rule of their own for a pop.
     if kind is not op.OPAQUE or not writes(instruction):
         return _USES
@@ -112,13 +117,13 @@ class Effects:
         for call in calls:
             self.of.pop(call, None)
         self.needed_pointers.clear()
-        self.provenance.forget_stores()
+        self.provenance.begin_round()
 
     def used_operand(self, instruction: Instruction, root: Value) -> Value | None:
         return _related_pointer(instruction, self.needed_pointers[instruction], root, self.provenance)
 
     def may_release(self, instruction: Instruction, root: Value) -> bool:
         reach = self.of[instruction].releases
-        if reach is Reach.ARGUMENTS:
+        if reach is ARGUMENTS:
             return self.used_operand(instruction, root) is not None
-        return reach is Reach.ANYTHING
+        return reach is ANYTHING

@@ -86,8 +86,9 @@ class PointerStates:
     # The roots whose count is known to be above zero
 
     def hold(self, root: Value) -> None:
-        self._met |= self._numbering[root]
-        self._held |= self._numbering[root]
+        bit = self._numbering[root]
+        self._met |= bit
+        self._held |= bit
 
     def let_go(self, roots: list[Value]) -> None:
         for root in roots:
@@ -120,7 +121,7 @@ class PointerStates:
         bits = 0
         for state in states:
             bits |= self._in_state.get(state, 0)
-        if own_root:
+        if bits and own_root:
             bits &= ~self._numbering[own_root]
         if bits:
             bits &= self._numbering.possibly_used_by(user)

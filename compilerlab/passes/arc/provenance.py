@@ -6,8 +6,9 @@ one object, but then each name came with a reference of its own, and the counts 
 """
 
 from collections.abc import Callable
+from functools import partial
 
-from compilerlab.analysis.aliasing import Alias, alias, is_constant_variable, paired_inputs, points_to_constant
+from compilerlab.analysis.aliasing import Alias, Batch, alias, is_constant_variable, paired_inputs, points_to_constant
 from compilerlab.analysis.pointers import derived_from, same_address
 from compilerlab.analysis.recursion import Recursive, evaluate
 from compilerlab.analysis.uses import is_a, is_parameter, is_phi, uses
@@ -86,19 +87,22 @@ class Provenance:
         self.may_be_counted: Callable[[Value], bool] = may_be_counted
         self.is_distinct: Callable[[Value], bool] = is_distinct
         self.is_stored: Callable[[Value], bool] = is_stored
+        self._alias: Callable[[Value, Value], Alias] = partial(alias, function=function)
 
     def memoized(self) -> "Provenance":
-        """The same, but it remembers facts about single values too. Pairing changes none but `is_stored`."""
+        """The same, but it remembers facts about single values too. A round of pairing changes few of those."""
         twin = Provenance(self.function)
         twin._answers = self._answers
         twin.underlying = Memo(underlying_pointer).__getitem__
         twin.may_be_counted = Memo(may_be_counted).__getitem__
         twin.is_distinct = Memo(is_distinct).__getitem__
-        twin.forget_stores()
+        twin.begin_round()
         return twin
 
-    def forget_stores(self) -> None:
+    def begin_round(self) -> None:
+        """Forget what the last round may have changed."""
         self.is_stored = Memo(is_stored).__getitem__
+        self._alias = Batch(self.function).ask
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
@@ -120,7 +124,7 @@ class Provenance:
     def _decide(self, a: Value, b: Value) -> Recursive[bool]:
         if self.is_distinct(a) and self.is_distinct(b):
             return False
-        answer = alias(a, b, self.function)
+        answer = self._alias(a, b)
         if answer is not Alias.MAY:
             return answer is Alias.MUST
         for known, loaded in ((a, b), (b, a)):

@@ -11,7 +11,7 @@ from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import find_hazards
-from compilerlab.passes.arc.kinds import Reach
+from compilerlab.passes.arc.kinds import ARGUMENTS, NOTHING, Reach
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED
 from compilerlab.passes.arc.walk import Walk
 from compilerlab.tracing import Event
@@ -52,11 +52,11 @@ class TopDown(Walk):
                 self.forbid_moving(root, instruction, events.WouldPassRelease(instruction))
         own_root = self.visit_runtime_call(instruction)
         # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
-        may_use, reach = self.effects.of[instruction]
-        if may_use and self.here.sequences:
+        effect = self.effects.of[instruction]
+        if effect.may_use and self.here.sequences:
             self.look_for_uses(instruction, own_root)
-        if reach is not Reach.NOTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
-            self.look_for_threats(instruction, reach, own_root)
+        if effect.releases is not NOTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
+            self.look_for_threats(instruction, effect.releases, own_root)
 
     def visit_retain(self, retain: Instruction, root: Value) -> None:
         if retain.opcode is op.RETAIN_RV:  # It must stay right after its call, so it is never paired.
@@ -96,7 +96,7 @@ class TopDown(Walk):
 
         A root that is still “retained” has met no threat, so it is among those that are held.
         """
-        if reach is Reach.ARGUMENTS:
+        if reach is ARGUMENTS:
             # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
             others = [root for root in self.here.met() if root is not own_root]
             threatened = [r for r in others if self.effects.may_release(instruction, r) and self.here.is_held(r)]
