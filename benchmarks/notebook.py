@@ -22,15 +22,17 @@ from tests.oracle import long_function
 # From a click until the frame in which the text changed has been painted: in all, and less the wait for it to begin.
 CLICK_TO_PAINT = """async (target, text) => {
   await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));  // No click pays for the last one.
+  const { promise: hasChanged, resolve } = Promise.withResolvers();
+  const observer = new MutationObserver(resolve);
+  observer.observe(text, { childList: true, subtree: true, characterData: true });
   const start = performance.now();
-  await new Promise((resolve) => {
-    new MutationObserver(resolve).observe(text, { childList: true, subtree: true, characterData: true });
-    target.click();
-  });
+  target.click();
+  await hasChanged;
+  observer.disconnect();  // Or every later click would pay for it.
   const changed = performance.now();
   await new Promise(requestAnimationFrame);
   const waited = performance.now() - changed;
-  await new Promise((resolve) => setTimeout(resolve));
+  await scheduler.postTask(() => {}, { priority: "user-blocking" });  // The first task after the paint.
   const total = performance.now() - start;
   return [total, total - waited];
 }"""
