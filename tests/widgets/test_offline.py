@@ -71,6 +71,22 @@ def test_the_page_and_python_take_the_same_steps_and_draw_the_same_marks(page, s
         assert shapes(page.locator(".cl-scroller .cl-marks").inner_html()) == shapes(expected)
 
 
+@pytest.mark.parametrize("passes", ["arc", "back-edges"])
+def test_a_step_leaves_nothing_of_the_step_before(page, show, passes):
+    player = cl.step(cl.load(PLAYLIST)["fresh_or"], passes)
+    parts = page.locator(".cl-caption, .cl-side, .cl-legend, .cl-scroller .cl-marks")
+    markup = "parts => parts.map((part) => part.innerHTML)"
+    steps = int(re.match(r"Step 0 of (\d+)", show(player).text_content())[1])
+    stepped = []
+    for _ in range(steps):
+        page.get_by_role("button", name="Next", exact=True).dispatch_event("click")
+        stepped.append(parts.evaluate_all(markup))
+    for index in range(0, steps, steps // 6 + 1):
+        player.go_to(index + 1)
+        show(player)
+        assert parts.evaluate_all(markup) == stepped[index]
+
+
 def test_the_keys_outlive_every_kind_of_click(page, show):
     caption = show(cl.step(function(TWINS)))
     page.locator(".cl-side").get_by_role("button", name="Bottom-up").click()

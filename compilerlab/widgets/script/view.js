@@ -10,7 +10,7 @@ const SKELETON = `
   <div class="cl-above"></div>
   <div class="cl-notice" role="status"></div>
   <div class="cl-stage" tabindex="0">
-    <div class="cl-caption" aria-live="polite"></div>
+    <div class="cl-caption" aria-live="polite" aria-atomic="true"></div>
     <div class="cl-middle"><div class="cl-panes"></div><div class="cl-side"></div></div>
     <div class="cl-footer">
       <span class="cl-tools">
