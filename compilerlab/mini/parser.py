@@ -96,7 +96,10 @@ def _parse_within_limit(source: Source) -> Tree[Token]:
                 raise _TooDeep
         tree: Tree[Token] = parser.feed_eof(last)
     except _TooDeep:
-        message = f"this is nested more than {MAX_NESTING:,} deep, counting each operator in a chain"
+        message = (
+            f"this is nested more than {MAX_NESTING:,} deep, in levels of its syntax tree; "
+            "each operator in a chain adds one, and a statement or a type may add several"
+        )
         raise Error(message, Location(source, getattr(last, "start_pos", 0))) from None
     return tree
 

@@ -75,6 +75,14 @@ def test_nesting_is_refused_without_reading_to_the_end(link):
     assert "nested more than 1,000 deep" in error_of(cl.compile, f"func main() {{ print({link * 20_000} #")
 
 
+def test_a_function_type_takes_three_levels_and_the_error_allows_for_that():
+    def nested(depth):
+        return f"func f(x: {'(' * depth}Int{') -> Int' * depth}) {{}}"
+
+    assert len(cl.compile(nested(330))["f"].parameters) == 1
+    assert "a type may add several" in error_of(cl.compile, nested(340))
+
+
 def test_defers_that_multiply_are_refused():
     body = "print(1)"
     for _ in range(20):
