@@ -19,7 +19,7 @@ from compilerlab.draw.cfg import whole_cfg
 from tests.jupyterlab import browsing, serving
 from tests.oracle import long_function
 
-# From a click until the frame in which the text changed has been painted: in all, and less the wait for it to begin.
+# From a click until the frame in which the text changed has been painted.
 CLICK_TO_PAINT = """async (target, text) => {
   await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));  // No click pays for the last one.
   const { promise: hasChanged, resolve } = Promise.withResolvers();
@@ -29,12 +29,9 @@ CLICK_TO_PAINT = """async (target, text) => {
   target.click();
   await hasChanged;
   observer.disconnect();  // Or every later click would pay for it.
-  const changed = performance.now();
   await new Promise(requestAnimationFrame);
-  const waited = performance.now() - changed;
   await scheduler.postTask(() => {}, { priority: "user-blocking" });  // The first task after the paint.
-  const total = performance.now() - start;
-  return [total, total - waited];
+  return performance.now() - start;
 }"""
 BARE_BUTTON = """import ipywidgets
 button, label = ipywidgets.Button(description="Bare"), ipywidgets.Label("0")
@@ -70,11 +67,9 @@ def player():
         bare = lab.page.get_by_role("button", name="Bare"), lab.page.locator(".widget-label:visible").first
         ours = widget.get_by_role("button", name="Next"), widget.locator(".cl-caption")
         count = int(ours[1].locator("h4").inner_text().split()[3])
-        times = [(*milliseconds(*ours), *milliseconds(*bare)) for _ in range(count)]
-        mine, work, peer, _ = zip(*times, strict=True)
+        mine, peer = zip(*[(milliseconds(*ours), milliseconds(*bare)) for _ in range(count)], strict=True)
         ratios = f"p50 {statistics.median(mine) / statistics.median(peer):.2f}, p95 {p95(mine) / p95(peer):.2f}"
-        print(f"{count} steps: {summary(mine)}; a bare button {summary(peer)}; {ratios} (at most 0.5)")
-        print(f"a step without the wait for its frame: {summary(work)} (under 16.7)")
+        print(f"{count} steps: {summary(mine)} (under 16.7); a bare button {summary(peer)}; {ratios} (at most 0.5)")
         fresh = [first_picture(lab) for _ in range(10)]
         print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
 
@@ -101,7 +96,7 @@ def scrubbing():
                 "target.click()", "target.value = PLACE; target.dispatchEvent(new Event('input', { bubbles: true }))"
             )
             places = (str(number * 7919 % count + 1) for number in range(1, 61))
-            times = [slider.evaluate(drag.replace("PLACE", place), caption.element_handle())[0] for place in places]
+            times = [slider.evaluate(drag.replace("PLACE", place), caption.element_handle()) for place in places]
             print(f"{name}, {count:,} steps, a jump to anywhere: {summary(times)}")
 
 
