@@ -88,5 +88,6 @@ class ArcWorkbench(BenchView):
         if self._held:
             marks.append(Mark("current", self._held))
         pane = Pane(model.function, cfg(model.function, focus=focus, labels=label_room(marks)), marks, focus)
-        legend = "Half a pair is always wrong, so go on to its other half."
+        is_halfway = self.mode.value == "Delete" and outcome.verdict != "ok"
+        legend = "If you deleted half of a pair, delete its other half too." if is_halfway else ""
         return Drawing([pane], caption, f"{side}<p>{advice}</p>", legend)

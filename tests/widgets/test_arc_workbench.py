@@ -33,6 +33,15 @@ def test_only_a_call_is_picked_up_and_an_error_does_not_stay():
     assert repr(bench.function.entry.at(3)) == "retain %x"
 
 
+def test_the_hint_about_pairs_shows_only_while_one_is_broken():
+    hands = Hands(bench := cl.arc_workbench(function(BODY)))
+    assert bench.draw().legend == ""
+    hands.click("retain %y")
+    assert "its other half" in bench.draw().legend
+    hands.click("release %y")
+    assert bench.draw().legend == ""
+
+
 def test_a_click_on_a_picture_that_is_out_of_date_finds_its_row():
     hands = Hands(bench := cl.arc_workbench(function(BODY)))
     first, second = (name for name in hands.names if "retain %y" in name or "release %y" in name)
