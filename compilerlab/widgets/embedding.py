@@ -16,7 +16,9 @@ from compilerlab.draw.theme import colour_variables, stylesheet_with_variables
 
 _FOLDER = Path(__file__).parent / "script"
 # Each module comes after those that it imports.
-_MODULES = "dom marks pane view recording panels transport player controls bench listing server download link element"
+_MODULES = (
+    "dom write marks pane view recording panels transport player controls bench listing server download link element"
+)
 _TYPE_COMMENT = re.compile(r"/\*\*.*?\*/\s*", re.DOTALL)  # Each output has a copy of the script.
 _LIGHT, _DARK = colour_variables(dark=False), colour_variables(dark=True)
 

@@ -42,7 +42,7 @@ export class BenchView extends View {
     const { album } = frame;
     const panes = frame.panes.map((pane) => ({ ...pane, album, picture: album.pictures[pane.picture] }));
     this.stage.hidden = panes.length === 0;
-    this.show({ ...frame, panes });
+    this.show({ ...frame, side: [frame.side], panes });
     this.#updateControls();
     if ((this.#opened.dataset.link ?? "") !== frame.opened) {
       this.#opened.dataset.link = frame.opened;

@@ -1,6 +1,7 @@
 // A workbench's controls, which Python describes. They are made once and then only updated, to keep the focus.
 
-import { change, escaped, part, write } from "./dom.js";
+import { change, escaped, part } from "./dom.js";
+import { write } from "./write.js";
 
 /** @param {Control} control */
 function controlMarkup({ kind, label }) {

@@ -1,7 +1,8 @@
 // One diagram, which scrolls and can be drawn at any scale.
 
-import { change, part, write } from "./dom.js";
+import { change, part } from "./dom.js";
 import { areaOf, marksMarkup } from "./marks.js";
+import { write } from "./write.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const SMALLEST_READABLE = 11 / 12;

@@ -40,9 +40,9 @@ export function rowsShown(page, frame, followed) {
  * @param {Frame} frame
  * @param {number[]} rows
  */
-export function statePanel(page, frame, rows) {
-  const [above, below] = [frame.above, frame.below].map((texts) => texts.map((text) => page.texts[text]).join(""));
-  if (!frame.table) return above + below;
+export function stateSections(page, frame, rows) {
+  const [above, below] = [frame.above, frame.below].map((texts) => texts.map((text) => page.texts[text]));
+  if (!frame.table) return [...above, ...below];
   const { head, lit } = frame.table;
   const middle = lit === null ? 0 : rows.indexOf(lit);
   const start = Math.max(0, Math.min(middle - MOST_ROWS / 2, rows.length - MOST_ROWS));
@@ -52,7 +52,7 @@ export function statePanel(page, frame, rows) {
   if (rows.length > MOST_ROWS) lines.push(`<tr><td colspan="9"><i>… and ${rows.length - MOST_ROWS} more</i></td></tr>`);
   if (rows.length === 0) lines.push('<tr><td colspan="9"><i>none</i></td></tr>');
   const table = `<table class="cl-table"><tr>${page.texts[head]}</tr>${lines.join("")}</table>`;
-  return `${above}<section><h4>State</h4>${table}</section>${below}`;
+  return [...above, `<section><h4>State</h4>${table}</section>`, ...below];
 }
 
 /**
@@ -85,13 +85,19 @@ export function answerPanel(page, name, text) {
  * @param {Pane[]} panes
  */
 export function legendFor(panes) {
-  const kinds = new Set(panes.flatMap(({ marks }) => marks.map(([kind]) => kind)));
-  for (const { album, picture } of panes) {
-    for (const number of picture.pieces) {
-      const markup = album.texts[album.pieces[number].markup];
-      for (const kind of ["added", "removed"]) if (markup.includes(` cl-${kind}" data-id`)) kinds.add(kind);
-    }
-  }
+  const kinds = new Set(panes.flatMap((pane) => [...pane.marks.map(([kind]) => kind), ...editsIn(pane)]));
   const shown = Object.entries(LEGEND).filter(([kind]) => kinds.has(kind));
   return shown.map(([, meaning]) => meaning).join("   ");
+}
+
+/** @type {WeakMap<Picture, string[]>} Many steps share a picture, and it has the text of a whole function. */
+const edits = new WeakMap();
+
+/** @param {Pane} pane */
+function editsIn({ album, picture }) {
+  const has = (/** @type {string} */ kind) =>
+    picture.pieces.some((number) => album.texts[album.pieces[number].markup].includes(` cl-${kind}" data-id`));
+  const kinds = edits.get(picture) ?? ["added", "removed"].filter(has);
+  edits.set(picture, kinds);
+  return kinds;
 }

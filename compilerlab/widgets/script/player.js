@@ -1,7 +1,7 @@
 // Plays a recording. It needs a kernel only for what the recording had no room for.
 
 import { escaped, part } from "./dom.js";
-import { answerPanel, legendFor, phasesPanel, rowsShown, statePanel } from "./panels.js";
+import { answerPanel, legendFor, phasesPanel, rowsShown, stateSections } from "./panels.js";
 import { questionAbout, Reel, rowsWith, sheetWith } from "./recording.js";
 import { Transport } from "./transport.js";
 import { View } from "./view.js";
@@ -256,11 +256,12 @@ export class PlayerView extends View {
       return { title: pane.title, album: page, picture, marks, focus };
     });
     let caption = "<h4>Before and after</h4>Click an instruction on either side to ask why.";
-    let side = this.#answer(page, panes);
+    const side = [this.#answer(page, panes)];
     const phase = frame ? page.texts[frame.phase] : "";
     if (frame) {
       caption = `<h4>Step ${step} of ${this.reel.last} · ${escaped(phase)}</h4>${page.texts[frame.words]}`;
-      side += statePanel(page, frame, rows) || phasesPanel(this.reel.recording, phase);
+      const state = stateSections(page, frame, rows);
+      side.push(...(state.some(Boolean) ? state : [phasesPanel(this.reel.recording, phase)]));
     }
     this.page = page;
     this.transport.show(this.place, { phase, isPlaying: this.#clock !== undefined, isComparing });

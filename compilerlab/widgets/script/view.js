@@ -1,7 +1,8 @@
 // What the player and the workbenches share: a caption, diagrams, a side panel and a footer, and perhaps a kernel.
 
-import { around, escaped, part, write } from "./dom.js";
+import { around, escaped, part } from "./dom.js";
 import { PaneView } from "./pane.js";
+import { write } from "./write.js";
 
 const STEP_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 const ZOOM_STEP = 1.25;
@@ -72,7 +73,7 @@ export class View {
     return 0;
   }
 
-  /** @param {{ caption: string, panes: Pane[], side: string, legend: string, call: string }} content */
+  /** @param {{ caption: string, panes: Pane[], side: string[], legend: string, call: string }} content */
   show({ caption, panes, side, legend, call }) {
     if (panes.length !== this.#panes.length) {
       this.#panes = panes.map(() => new PaneView());
@@ -83,7 +84,7 @@ export class View {
       this.#panes[index].show(pane);
     });
     write(part(this.stage, ".cl-caption"), caption);
-    write(part(this.stage, ".cl-side"), side);
+    write(part(this.stage, ".cl-side"), ...side);
     write(part(this.stage, ".cl-legend"), escaped(legend));
     write(part(this.stage, ".cl-call"), escaped(call));
     this.#arrange();
