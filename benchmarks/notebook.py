@@ -80,7 +80,7 @@ def first_picture(lab):
         lab.command("notebook:run-cell-and-select-next")
     start = time.monotonic()
     lab.command("notebook:run-cell")
-    lab.page.wait_for_function("document.querySelector('.cl-scroller svg')")  # It looks at every frame.
+    lab.page.wait_for_function("document.querySelector('.cl-pieces')")  # It looks at every frame.
     return time.monotonic() - start
 
 

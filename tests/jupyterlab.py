@@ -72,7 +72,7 @@ class Lab:
 
     def widget(self, index):
         widget = self.page.locator(".cl-widget").nth(index)
-        widget.locator(".cl-scroller svg").first.wait_for(state="attached")
+        widget.locator(".cl-pieces").first.wait_for(state="attached")
         widget.evaluate("element => element.scrollIntoView({block: 'center'})")
         return widget
 

@@ -55,7 +55,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     expect(player.locator(".cl-footer")).to_contain_text("player.why('retain %frame', 'entry')")
     lab.screenshot(player, "player-why")
     player.get_by_role("button", name="Before and after").click()
-    expect(player.locator(".cl-scroller svg")).to_have_count(2)
+    expect(player.locator(".cl-pieces")).to_have_count(2)
     lab.screenshot(player, "player-before-and-after")
     player.locator(".cl-row", has_text="retain %frame").click()
 
@@ -68,7 +68,7 @@ def test_the_first_lesson_in_jupyterlab(lab):
     real = lab.widget(1)
     real.locator(".cl-row", has_text="%0 = retain %fallback").click()
     expect(real.locator(".cl-answer")).to_contain_text("entry → lpad")
-    picture = real.locator(".cl-scroller svg")
+    picture = real.locator(".cl-pieces")
     real.get_by_role("button", name="Fit").click()
     assert picture.bounding_box()["height"] <= 500
     fitted = picture.bounding_box()["width"]

@@ -32,7 +32,7 @@ def show(page, tmp_path):
     def show(player):
         player.save_html(tmp_path / "player.html")
         page.goto((tmp_path / "player.html").as_uri())
-        page.locator(".cl-scroller svg").first.wait_for()
+        page.locator(".cl-pieces").first.wait_for()
         return page.locator(".cl-caption")
 
     return show

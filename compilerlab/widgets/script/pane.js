@@ -7,6 +7,15 @@ import { write } from "./write.js";
 const SVG = "http://www.w3.org/2000/svg";
 const SMALLEST_READABLE = 11 / 12;
 const WIDEST_SHARE = 600; // Two panes share the width as their pictures need, but neither crowds the other out.
+// The marks lie over the picture in an SVG of their own, so that moving one does not make a browser redo the picture.
+const PANE = `
+  <h4></h4>
+  <div class="cl-scroller">
+    <div class="cl-sheet">
+      <svg class="cl-graph cl-pieces" role="img"></svg>
+      <svg class="cl-graph cl-marks" aria-hidden="true"></svg>
+    </div>
+  </div>`;
 
 export class PaneView {
   /** @type {Pane | undefined} */
@@ -21,11 +30,11 @@ export class PaneView {
   constructor() {
     this.element = document.createElement("div");
     this.element.className = "cl-pane";
-    this.element.innerHTML = `<h4></h4><div class="cl-scroller"><svg class="cl-graph" role="img">
-      <g class="cl-pieces"></g><g class="cl-marks"></g></svg></div>`;
+    this.element.innerHTML = PANE;
     this.scroller = part(this.element, ".cl-scroller");
     /** @type {SVGSVGElement} */
-    this.svg = part(this.element, "svg");
+    this.svg = part(this.element, ".cl-pieces");
+    this.overlay = part(this.element, ".cl-marks");
     this.scroller.addEventListener("scroll", () => this.#cull());
   }
 
@@ -36,7 +45,7 @@ export class PaneView {
     const title = part(this.element, "h4");
     if (title.textContent !== pane.title) title.textContent = pane.title;
     const marks = marksMarkup(pane.marks, (name) => this.#find(name));
-    write(part(this.svg, ".cl-marks"), marks);
+    write(this.overlay, marks);
   }
 
   /**
@@ -60,7 +69,8 @@ export class PaneView {
     if (zoom === "width") this.scale = Math.max(across, SMALLEST_READABLE);
     else if (zoom === "fit") this.scale = Math.min(across, (this.#tallest() - 6) / height);
     else this.scale = zoom;
-    change(this.svg, "style", `width: ${width * this.scale}px; height: ${height * this.scale}px`);
+    const size = `width: ${width * this.scale}px; height: ${height * this.scale}px`;
+    change(part(this.scroller, ".cl-sheet"), "style", size);
     const focus = this.#find(this.pane?.focus ?? this.#firstTitle());
     if (focus) this.#reveal(areaOf(focus));
     this.#cull();
@@ -80,9 +90,9 @@ export class PaneView {
    */
   #paint({ album, picture }) {
     change(this.svg, "viewBox", picture.viewBox);
+    change(this.overlay, "viewBox", picture.viewBox);
     change(this.element, "style", `flex-grow: ${Math.min(this.svg.viewBox.baseVal.width, WIDEST_SHARE)}`);
     change(this.svg, "aria-label", picture.description);
-    const parent = part(this.svg, ".cl-pieces");
     const spare = new Map(this.#drawn.map(({ node, markup }) => [markup, node]));
     const old = this.#drawn;
     this.#places.clear();
@@ -101,7 +111,7 @@ export class PaneView {
     const kept = new Set(this.#drawn.map(({ node }) => node));
     for (const { node } of old) if (!kept.has(node)) node.remove();
     this.#drawn.forEach(({ node }, index) => {
-      if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index] ?? null);
+      if (this.svg.children[index] !== node) this.svg.insertBefore(node, this.svg.children[index] ?? null);
     });
   }
 
