@@ -87,6 +87,16 @@ def test_a_step_leaves_nothing_of_the_step_before(page, show, passes):
         assert parts.evaluate_all(markup) == stepped[index]
 
 
+@pytest.mark.parametrize("zoom", ["Zoom in", "Zoom out", "Fit"])
+def test_a_mark_lies_on_its_row_at_any_scale(page, show, zoom):
+    show(cl.step(cl.load(PLAYLIST)["fresh_or"]))
+    row = page.locator(".cl-row", has_text="%9 = retain").locator("rect")
+    row.dispatch_event("click")
+    page.get_by_role("button", name=zoom).click()
+    mark = page.locator(".cl-scroller .cl-selected rect")
+    assert mark.bounding_box() == pytest.approx(row.bounding_box(), abs=3)  # The mark has an outline.
+
+
 def test_the_keys_outlive_every_kind_of_click(page, show):
     caption = show(cl.step(function(TWINS)))
     page.locator(".cl-side").get_by_role("button", name="Bottom-up").click()
