@@ -54,7 +54,8 @@ class Album:
                 self._shapes.add(diagram.shape)
                 self.size += _CHARACTERS_PER_EFFORT * diagram.effort
             pieces = [self._piece(piece) for piece in diagram.pieces]
-            return {"viewBox": diagram.view_box, "description": diagram.description, "pieces": pieces}
+            edits = sorted(diagram.styles & {"added", "removed"})
+            return {"viewBox": diagram.view_box, "description": diagram.description, "pieces": pieces, "edits": edits}
 
         return self._pictures.place_of(diagram, encoded)
 

@@ -135,6 +135,7 @@ class Diagram:
         self._boxes = list(zip(boxes, layout.centres, sizes, strict=True))
         self.pieces = [_arrow_piece(*placed) for placed in zip(arrows, layout.routes, widths, strict=True)]
         self.pieces += [_box_piece(*placed, gutter) for placed in self._boxes]
+        self.styles = {line.style for box in boxes for line in (box.title, *box.lines)}
         self.keys = {key for piece in self.pieces for key in piece.keys}
 
     @cached_property

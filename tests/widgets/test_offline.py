@@ -87,6 +87,13 @@ def test_a_step_leaves_nothing_of_the_step_before(page, show, passes):
         assert parts.evaluate_all(markup) == stepped[index]
 
 
+def test_the_legend_explains_a_removed_row_only_while_there_is_one(page, show):
+    show(cl.step(function("retain %x\nrelease %x\nret")))
+    expect(page.locator(".cl-legend")).to_be_empty()
+    page.get_by_role("button", name="Before and after").click()
+    expect(page.locator(".cl-legend")).to_have_text("− removed")
+
+
 @pytest.mark.parametrize("zoom", ["Zoom in", "Zoom out", "Fit"])
 def test_a_mark_lies_on_its_row_at_any_scale(page, show, zoom):
     show(cl.step(cl.load(PLAYLIST)["fresh_or"]))

@@ -11,7 +11,7 @@ const WIDEST_SHARE = 600; // Two panes share the width as their pictures need, b
 const PANE = `
   <h4></h4>
   <div class="cl-scroller">
-    <div class="cl-sheet">
+    <div class="cl-layers">
       <svg class="cl-graph cl-pieces" role="img"></svg>
       <svg class="cl-graph cl-marks" aria-hidden="true"></svg>
     </div>
@@ -70,7 +70,7 @@ export class PaneView {
     else if (zoom === "fit") this.scale = Math.min(across, (this.#tallest() - 6) / height);
     else this.scale = zoom;
     const size = `width: ${width * this.scale}px; height: ${height * this.scale}px`;
-    change(part(this.scroller, ".cl-sheet"), "style", size);
+    change(part(this.scroller, ".cl-layers"), "style", size);
     const focus = this.#find(this.pane?.focus ?? this.#firstTitle());
     if (focus) this.#reveal(areaOf(focus));
     this.#cull();

@@ -85,19 +85,7 @@ export function answerPanel(page, name, text) {
  * @param {Pane[]} panes
  */
 export function legendFor(panes) {
-  const kinds = new Set(panes.flatMap((pane) => [...pane.marks.map(([kind]) => kind), ...editsIn(pane)]));
+  const kinds = new Set(panes.flatMap(({ marks, picture }) => [...marks.map(([kind]) => kind), ...picture.edits]));
   const shown = Object.entries(LEGEND).filter(([kind]) => kinds.has(kind));
   return shown.map(([, meaning]) => meaning).join("   ");
-}
-
-/** @type {WeakMap<Picture, string[]>} Many steps share a picture, and it has the text of a whole function. */
-const edits = new WeakMap();
-
-/** @param {Pane} pane */
-function editsIn({ album, picture }) {
-  const has = (/** @type {string} */ kind) =>
-    picture.pieces.some((number) => album.texts[album.pieces[number].markup].includes(` cl-${kind}" data-id`));
-  const kinds = edits.get(picture) ?? ["added", "removed"].filter(has);
-  edits.set(picture, kinds);
-  return kinds;
 }

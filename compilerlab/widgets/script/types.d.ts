@@ -22,6 +22,8 @@ interface Picture {
   viewBox: string;
   description: string;
   pieces: number[];
+  /** The kinds of edited row that it has, for the legend. */
+  edits: string[];
 }
 interface Album {
   texts: string[];
