@@ -9,7 +9,7 @@ from compilerlab.passes.arc.roots import is_null_or_undefined, operand_root
 from compilerlab.tracing import Event, Narrator, Sentence
 
 _MARKS: dict[tuple[str, Attribute | None], str] = {
-    ("tail", True): "needs nothing in this frame, so it is marked `tail`",
+    ("tail", True): "needs nothing on this function's stack, so it is marked `tail`",
     ("tail", None): "could pass for half of a handshake as a tail call, so it loses that mark",
     ("nounwind", True): "never throws, so it is marked `nounwind`",
 }
