@@ -19,7 +19,7 @@ from compilerlab.errors import Error
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block, Function, Module
 from compilerlab.ir.instructions import Instruction
-from compilerlab.ir.values import Argument, Result, Value
+from compilerlab.ir.values import Argument, Value, definition
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,13 @@ def _problems(function: Function, types: TypeChecker) -> Iterator[Problem]:
     dominators = Dominators(function)
     for block in function.blocks:
         yield from _structure(block)
-        defined: set[Value] = set(block.arguments)
+        defined: set[Value] = set(block.arguments)  # So far, in this block.
         for instruction in block.instructions:
             for message in types.check(instruction):
                 yield Problem(instruction, message)
-            yield from _dominance(instruction, defined, dominators)
+            for value in instruction.used_values():
+                if value not in defined and (problem := _dominance(definition(value), instruction, dominators)):
+                    yield problem
             defined.add(instruction)
             defined.update(instruction.results)
 
@@ -101,28 +103,23 @@ def _structure(block: Block) -> Iterator[Problem]:
             yield Problem(instruction, f"`{instruction.opcode}` must be the first instruction of its block")
 
 
-def _dominance(user: Instruction, defined: set[Value], dominators: Dominators) -> Iterator[Problem]:
-    """`defined` holds the values of the user's own block that come before it."""
+def _dominance(value: Value, user: Instruction, dominators: Dominators) -> Problem | None:
+    """What is wrong with using a value that is not defined further up in the user's own block, if anything."""
+    if not isinstance(value, (Argument, Instruction)):
+        return None
     block = user.block
-    for value in user.used_values():
-        if value in defined:
-            continue
-        if isinstance(value, Result):
-            value = value.instruction
-        if not isinstance(value, (Argument, Instruction)):
-            continue
-        exists = value.placed if isinstance(value, Instruction) else value in value.block.arguments
-        if not exists or not value.block.placed or value.block.function is not block.function:
-            yield Problem(user, f"{value.spelling} is not defined in this function")
-        elif user.opcode is op.DEBUG or not dominators.is_reachable(block):
-            continue  # Neither ever reads the value.
-        elif value is user and user.is_terminator:
-            if any(user in edge.arguments for edge in user.successors[1:]) or user in user.operands:
-                yield Problem(user, f"{user.spelling} exists only on the edge to `{user.successors[0].block}`")
-        elif value.block is block:
-            yield Problem(user, f"{value.spelling} is used before its definition in `{block}`")
-        elif not _is_available(value, block, dominators):
-            yield _missed_definition(value, user)
+    exists = value.placed if isinstance(value, Instruction) else value in value.block.arguments
+    if not exists or not value.block.placed or value.block.function is not block.function:
+        return Problem(user, f"{value.spelling} is not defined in this function")
+    if user.opcode is op.DEBUG or not dominators.is_reachable(block):
+        return None  # Neither ever reads the value.
+    if value is user and user.is_terminator:
+        if any(user in edge.arguments for edge in user.successors[1:]) or user in user.operands:
+            return Problem(user, f"{user.spelling} exists only on the edge to `{user.successors[0].block}`")
+        return None
+    if value.block is block:
+        return Problem(user, f"{value.spelling} is used before its definition in `{block}`")
+    return None if _is_available(value, block, dominators) else _missed_definition(value, user)
 
 
 def _exists_on_first_edge_only(value: Value) -> bool:

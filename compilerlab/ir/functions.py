@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from compilerlab.errors import Error, Location, suggestion
 from compilerlab.ir.chain import Chain
 from compilerlab.ir.instructions import Edge, Instruction, is_debug, retire
-from compilerlab.ir.journal import Changed, Edit, Journal, Place, Placed
+from compilerlab.ir.journal import Changed, Edit, Editable, Journal, Place, Placed
 from compilerlab.ir.names import Namespace, spell
 from compilerlab.ir.types import Signature
 from compilerlab.ir.values import NO_ATTRIBUTES, Argument, Attributes, Global
@@ -86,7 +86,7 @@ class Block:
         """Put an instruction, new or from elsewhere in the function, in front of `before` or at the end."""
         if before is not None and (not before.placed or before.block is not self or before is instruction):
             raise Error(f"cannot insert before `{before!r}`: it is not another instruction of `{self}`")
-        self.function.perform(Placed(instruction, instruction.place, Place(self, before)))
+        self.function.put(instruction, self, before)
         return instruction
 
     def add_argument(self, argument: Argument) -> Argument:
@@ -112,7 +112,7 @@ class Block:
         """Change `name` or `arguments`, as one edit."""
         if "name" in fields:
             fields["name"] = self.function.block_names.claim(fields["name"], self)
-        self.function.perform(Changed(self, {name: getattr(self, name) for name in fields}, fields))
+        self.function.change(self, fields)
 
     def erase(self) -> None:
         """Take the block and its instructions out. Nothing outside it may lead here or use its values."""
@@ -121,19 +121,19 @@ class Block:
             if isinstance(user, Instruction) and user.block is not self:
                 raise Error(f"cannot erase block `{self}`, because `{user!r}` in `{user.block}` needs it")
         for instruction in reversed(self.instructions):
-            self.function.perform(Placed(instruction, instruction.place, None))
-        self.function.perform(Placed(self, self.place, None))
+            self.function.put(instruction, None)
+        self.function.put(self, None)
 
     @property
     def place(self) -> Place | None:
         return Place(self.function, self.next) if self.placed else None
 
-    def _place(self, place: Place | None) -> None:
+    def _place(self, parent: Function | None, before: Block | None) -> None:
         if self.placed:
             self.function.blocks.unlink(self)
-        self.placed = place is not None
-        if place is not None:
-            self.function.blocks.link(self, place.before)
+        self.placed = parent is not None
+        if parent is not None:
+            parent.blocks.link(self, before)
 
     def _assign(self, fields: Mapping[str, Any]) -> None:
         for name, value in fields.items():
@@ -194,7 +194,7 @@ class Function(Global):
         return self.insert(Block(self, name), before)
 
     def insert(self, block: Block, before: Block | None = None) -> Block:
-        self.perform(Placed(block, block.place, Place(self, before)))
+        self.put(block, self, before)
         return block
 
     def record(self) -> Journal:
@@ -202,8 +202,22 @@ class Function(Global):
         self.journal = self.journal or Journal()
         return self.journal
 
+    # Every edit is one of these two. What it replaces is noted only if there is a journal to keep it.
+
+    def put(self, item: Editable, parent: Block | Function | None, before: Editable | None = None) -> None:
+        """Put an instruction in a block, or a block in the function. With no `parent`, take it out."""
+        if self.journal:
+            self.perform(Placed(item, item.place, parent and Place(parent, before)))
+        else:
+            item._place(parent, before)
+
+    def change(self, item: Editable, fields: Mapping[str, Any]) -> None:
+        if self.journal:
+            self.perform(Changed(item, {name: getattr(item, name) for name in fields}, fields))
+        else:
+            item._assign(fields)
+
     def perform(self, edit: Edit) -> None:
-        """All edits come through here."""
         edit.apply()
         if self.journal:
             self.journal.add(edit)

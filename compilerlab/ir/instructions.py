@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from compilerlab.errors import Error, Location
 from compilerlab.ir import opcodes as op
-from compilerlab.ir.journal import Changed, Place, Placed
+from compilerlab.ir.journal import Place
 from compilerlab.ir.opcodes import Opcode
 from compilerlab.ir.results import RULES
 from compilerlab.ir.types import VOID, Type
@@ -138,16 +138,18 @@ class Instruction(Value):
         for name in fields.keys() & _LISTS:
             fields[name] = tuple(fields[name])
         require_values(fields.get("operands", ()), "an operand")
-        edit = Changed(self, {name: getattr(self, name) for name in fields}, fields)
-        if self.placed:
-            self.block.function.perform(edit)
-        else:
-            edit.apply()
+        self._change(fields)
 
     def set(self, **attrs: Attribute | None) -> None:
         """Set attributes. None removes one."""
         merged = {**self.attrs, **attrs}
-        self.update(attrs={key: value for key, value in merged.items() if value is not None})
+        self._change({"attrs": {key: value for key, value in merged.items() if value is not None}})
+
+    def _change(self, fields: Mapping[str, Any]) -> None:
+        if self.placed:
+            self.block.function.change(self, fields)
+        else:
+            self._assign(fields)
 
     def substitute(self, old: Value, new: Value) -> None:
         def swap(values: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -162,20 +164,20 @@ class Instruction(Value):
     def erase(self) -> None:
         """Take the instruction out of its block. Nothing may still use its result."""
         retire(self, "erase")
-        self.block.function.perform(Placed(self, self.place, None))
+        self.block.function.put(self, None)
 
     @property
     def place(self) -> Place | None:
         return Place(self.block, self.next) if self.placed else None
 
-    def _place(self, place: Place | None) -> None:
+    def _place(self, parent: Block | None, before: Instruction | None) -> None:
         if self.placed:
             self._detach()
             self.block.instructions.unlink(self)
-        self.placed = place is not None
-        if place is not None:
-            self.block = place.parent
-            self.block.instructions.link(self, place.before)
+        self.placed = parent is not None
+        if parent is not None:
+            self.block = parent
+            parent.instructions.link(self, before)
             self._attach()
 
     def _assign(self, fields: Mapping[str, Any]) -> None:

@@ -18,7 +18,10 @@ class Place(NamedTuple):
 class Editable(Protocol):
     """What the journal needs of an instruction or a block. Neither method checks or records anything."""
 
-    def _place(self, place: Place | None) -> None: ...
+    @property
+    def place(self) -> Place | None: ...
+
+    def _place(self, parent: Any, before: Any) -> None: ...
 
     def _assign(self, fields: Mapping[str, Any]) -> None: ...
 
@@ -29,7 +32,8 @@ class Placed(NamedTuple):
     new: Place | None
 
     def apply(self, forwards: bool = True) -> None:
-        self.item._place(self.new if forwards else self.old)
+        parent, before = (self.new if forwards else self.old) or (None, None)
+        self.item._place(parent, before)
 
 
 class Changed(NamedTuple):

@@ -146,7 +146,8 @@ def _type_definition(cx: Context) -> None:
 
 
 def _globals(cx: Context, entities: list[_Entity]) -> None:
-    tokens, cache, unfinished = cx.tokens, LineCache(cx.tokens, FIRST_WORDS), []
+    tokens, unfinished = cx.tokens, []
+    cache = LineCache(tokens, FIRST_WORDS, frozenset(cx.types.definitions))
     for start, end in entities:
         tokens.seek(start)
         rest = globals.variable(cx) if tokens.token[0] == "@" else globals.function(cx, cache)

@@ -1,5 +1,7 @@
 """Makes a template for what has none, from its opcode, types and attributes alone."""
 
+from functools import cache
+
 from compilerlab.errors import Error
 from compilerlab.ir import layout
 from compilerlab.ir import opcodes as op
@@ -15,6 +17,7 @@ from compilerlab.llvm.types import write_signature, write_type
 BINARY_WORDS = {opcode: word for word, opcode in BINARY.items()}
 
 
+@cache
 def runtime_signature(opcode: op.Opcode) -> Signature:
     variadic = opcode.takes == ("any*",)
     parameters = () if variadic else tuple(Parameter(PTR) for _ in opcode.takes)

@@ -100,7 +100,7 @@ class _FunctionWriter:
         if instruction.is_terminator and opcode not in op.CALLS:
             return self.terminator(instruction)
         template = self.template(instruction)
-        operands = [self.value(operand) for operand in instruction.operands]
+        operands = list(map(self.value, instruction.operands))
         if "runtime" in opcode.traits:
             operands.insert(0, self.runtime(str(attrs.get("llvm.callee", USUAL_NAME[opcode]))))
         elif opcode not in op.CALLS:
@@ -177,7 +177,7 @@ def _names(function: Function, allows_gaps: bool) -> dict[Value | Block, str]:
     items: list[Value | Block] = []
     for block in function.blocks:
         items += [*block.arguments, block] if block is function.entry else [block, *block.arguments]
-        items += [instruction for instruction in block.instructions if instruction.type != VOID]
+        items += [instruction for instruction in block.instructions if instruction.type is not VOID]
     namespace, names, highest = Namespace(), {}, -1
     # A `blockaddress` spells out its block's name, so whatever a pass has put above that block must give way.
     labels = {user.attrs["block"] for user in function.users if isinstance(user, Constant) and user.form == "label"}
@@ -200,11 +200,10 @@ def _names(function: Function, allows_gaps: bool) -> dict[Value | Block, str]:
 
 
 def fill(template: str, operands: Sequence[str], owner: Value) -> str:
-    pieces = template.split(HOLE)
-    if len(pieces) != len(operands) + 1:
+    if template.count(HOLE) != len(operands):
         location = owner.location if isinstance(owner, (Instruction, Function)) else None
         raise Error(f"the `llvm` attribute of `{owner!r}` does not fit its operands", location)
-    return "".join([piece + operand for piece, operand in zip(pieces, operands, strict=False)]) + pieces[-1]
+    return template.replace("%", "%%").replace(HOLE, "%s") % tuple(operands)
 
 
 def _attachments(attrs: Attributes) -> str:
