@@ -50,7 +50,7 @@ def same_address(value: Value) -> Value | None:
 
 def strip_casts(value: Value) -> Value:
     """LLVM's `stripPointerCasts`."""
-    return follow(value, same_address)
+    return follow(value, same_address) if value.operands else value
 
 
 def only_input(value: Value) -> Value | None:

@@ -67,7 +67,7 @@ class BottomUp(Walk):
         else:
             # With a precise release, LLVM keeps a pair round a use even if nothing puts the object at risk.
             is_needed = sequence.state == AT_RISK or (sequence.state == USED and not sequence.imprecise)
-            if not is_needed:
+            if sequence.points and not is_needed:
                 sequence = sequence._replace(points=())  # With nowhere to go, the releases just vanish.
             self.matches[retain] = sequence
             self.finish(root, retain, sequence)

@@ -44,7 +44,7 @@ def needed_pointers(instruction: Instruction, provenance: Provenance) -> list[Va
         pointers = ()  # Nor does a comparison with null.
     else:
         pointers = instruction.arguments
-    return [pointer for pointer in pointers if provenance.may_be_counted(pointer)]
+    return list(filter(provenance.may_be_counted, pointers))
 
 
 def used_operand(instruction: Instruction, root: Value, provenance: Provenance) -> Value | None:
@@ -112,11 +112,12 @@ class Effects:
         self.operand_root = Memo(operand_root)
         self.needed_pointers = Memo(partial(needed_pointers, provenance=self.provenance))
 
-    def note_changes(self, calls: list[Instruction]) -> None:
-        """These calls have been rewritten or deleted, and their users have been given other operands."""
+    def expect_changes(self, calls: list[Instruction]) -> None:
+        """These calls are about to be rewritten or deleted, and their users to be given other operands."""
         for call in calls:
             self.of.pop(call, None)
-        self.needed_pointers.clear()
+            for changed in (call, *call.users):
+                self.needed_pointers.pop(changed, None)
         self.provenance.begin_round()
 
     def used_operand(self, instruction: Instruction, root: Value) -> Value | None:

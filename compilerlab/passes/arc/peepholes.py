@@ -68,7 +68,7 @@ def simplify(rewriter: Rewriter, call: Instruction) -> None:
         rewriter.report(events.InertOperand(call, root))
         return
     rewriter.seen.add(call.opcode)
-    if root:
+    if root and is_phi(root):
         push_up(rewriter, call, root)
 
 

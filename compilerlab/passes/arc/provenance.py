@@ -106,38 +106,44 @@ class Provenance:
 
     def related(self, a: Value, b: Value) -> bool:
         a, b = self.underlying(a), self.underlying(b)
+        answer = self._at_once(a, b)
+        return evaluate(self._by_choices(a, b)) if answer is None else answer
+
+    def _at_once(self, a: Value, b: Value) -> bool | None:
+        """The answer, unless it takes more questions to find."""
         if a is b:
             return True
-        if (a, b) in self._answers:
-            return self._answers[a, b]
-        return evaluate(self._related(a, b))
+        answer = self._answers.get((a, b))
+        if answer is None and (answer := self._by_rules(a, b)) is not None:
+            self._answers[a, b] = answer
+        return answer
 
-    def _related(self, a: Value, b: Value) -> Recursive[bool]:
-        """`related`, in the form that can call itself to any depth. Read each `yield` as a call."""
-        if a is b:
-            return True
-        if (a, b) not in self._answers:
-            self._answers[a, b] = True  # The cautious answer, should a loop bring the question back.
-            self._answers[a, b] = yield from self._decide(a, b)
-        return self._answers[a, b]
-
-    def _decide(self, a: Value, b: Value) -> Recursive[bool]:
+    def _by_rules(self, a: Value, b: Value) -> bool | None:
         if self.is_distinct(a) and self.is_distinct(b):
             return False
         answer = self._alias(a, b)
         if answer is not Alias.MAY:
             return answer is Alias.MUST
-        for known, loaded in ((a, b), (b, a)):
-            if is_a(loaded, op.LOAD) and is_identified(known):
-                return self.is_stored(known)
-        if is_identified(a) and is_identified(b):
-            return False
+        if is_a(b, op.LOAD) and is_identified(a):
+            return self.is_stored(a)
+        if is_a(a, op.LOAD) and is_identified(b):
+            return self.is_stored(b)
+        return False if is_identified(a) and is_identified(b) else None
+
+    def _by_choices(self, a: Value, b: Value) -> Recursive[bool]:
+        """Two values are related if any pair that they can really be is. Read the `yield` as a call."""
+        self._answers[a, b] = True  # The cautious answer, should a loop bring the question back.
         choices = _choices(a, b)
         if choices is None:
             return True
         for x, y in choices:
-            if (yield self._related(self.underlying(x), self.underlying(y))):
+            pair = self.underlying(x), self.underlying(y)
+            answer = self._at_once(*pair)
+            if answer is None:
+                answer = yield self._by_choices(*pair)
+            if answer:
                 return True
+        self._answers[a, b] = False
         return False
 
 

@@ -39,7 +39,7 @@ def _through_forwarding(value: Value) -> Value | None:
 
 
 def is_null_or_undefined(value: Value) -> bool:
-    return is_undefined(value) or (isinstance(value, Literal) and value.value == "null")
+    return isinstance(value, Literal) and (value.value == "null" or is_undefined(value))
 
 
 def twins(value: Value) -> list[Argument]:

@@ -37,6 +37,7 @@ def _run_round(rewriter: Rewriter, paths: Paths, effects: Effects, max_pointers:
 
     rewriter.narrator.begin("Pairing" + suffix)
     groups = find_changes(upwards.matches | downwards.matches, paths, rewriter.report)
+    effects.expect_changes([call for group in groups for call in group.calls])
     move_or_delete(rewriter, groups)
 
     # An inner pair hides the outer one from the walks, so deleting it may uncover more. LLVM asks only
@@ -44,6 +45,4 @@ def _run_round(rewriter: Rewriter, paths: Paths, effects: Effects, max_pointers:
     last_was_deleted = bool(groups) and paths.through_all(groups[-1].release_points) == 0
     goes_again = last_was_deleted and upwards.saw_nesting and downwards.saw_nesting
     rewriter.report(events.RoundEnded(goes_again))
-    if goes_again:
-        effects.note_changes([call for group in groups for call in group.calls])
     return goes_again

@@ -78,7 +78,7 @@ class TopDown(Walk):
             return
         # A precise release counts as a use itself, so for one of those a risk alone is enough.
         is_needed = sequence.state == USED or (sequence.state == AT_RISK and "imprecise" not in release.attrs)
-        if not is_needed:
+        if sequence.points and not is_needed:
             sequence = sequence._replace(points=())  # With nowhere to go, the retains just vanish.
         self.matches[release] = sequence
         self.finish(root, release, sequence)
