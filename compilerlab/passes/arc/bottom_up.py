@@ -91,7 +91,7 @@ class BottomUp(Walk):
                 use = events.Used(root, instruction, operand, self.here.sequences[root].state)
                 if use.state == MOVABLE:
                     point, hazard = _place_below(instruction, block)
-                    self.advance(root, "use", use=use, points=(point,), hazard=hazard)
+                    self.advance(root, "use", use=use, point=point, hazard=hazard)
                 else:
                     self.advance(root, "use", use=use)
                 self.report(use)
@@ -104,7 +104,7 @@ class BottomUp(Walk):
         for root in self.here.in_state(MOVABLE):
             if operand := self.effects.used_operand(call, root):
                 point, hazard = _place_below(retain_rv, block)
-                self.advance(root, "handshake", points=(point,), hazard=hazard)
+                self.advance(root, "handshake", point=point, hazard=hazard)
                 self.report(events.StoppedAtHandshake(root, retain_rv, events.Used(root, call, operand)))
 
 

@@ -108,11 +108,10 @@ class TopDown(Walk):
         self.report(events.HoldLost(threatened, instruction))
         for root in threatened:
             if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
-                hazard = sequence.hazard
-                if instruction in self.stand_ins:
-                    hazard = events.WouldSplitHandshake(self.stand_ins[instruction])
+                call = self.stand_ins.get(instruction)
+                hazard = events.WouldSplitHandshake(call) if call else None
                 threat = events.Threatened(root, instruction)
-                self.advance(root, "may release", points=(instruction,), threat=threat, hazard=hazard)
+                self.advance(root, "may release", point=instruction, threat=threat, hazard=hazard)
                 self.report(threat)
 
     def check_edges_in(self, block: Block) -> None:

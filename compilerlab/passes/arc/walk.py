@@ -5,7 +5,6 @@ successors, and going down its predecessors. `here` is what it knows at the plac
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
 
 from compilerlab.ir import opcodes as op
 from compilerlab.ir.functions import Block
@@ -128,10 +127,30 @@ class Walk(ABC):
         self.here.hold(root)
         self.report(events.Started(self.direction, root, call, trigger, known_safe, outer.calls if outer else ()))
 
-    def advance(self, root: Value, trigger: str, **learned: Any) -> None:
+    def advance(
+        self,
+        root: Value,
+        trigger: str,
+        *,
+        point: Instruction | None = None,
+        hazard: Event | None = None,
+        threat: events.Threatened | None = None,
+        use: events.Used | None = None,
+    ) -> None:
         """Take one of the machine's transitions, and note in the sequence what was learned on the way."""
-        sequence = self.here.sequences[root]
-        self.here.put(root, sequence._replace(state=self.machine.transitions[sequence.state, trigger], **learned))
+        old = self.here.sequences[root]
+        new = Sequence(
+            self.machine.transitions[old.state, trigger],
+            old.calls,
+            (point,) if point else old.points,
+            old.known_safe,
+            old.imprecise,
+            old.merged_at,
+            hazard or old.hazard,
+            threat or old.threat,
+            use or old.use,
+        )
+        self.here.put(root, new)
 
     def finish(self, root: Value, call: Instruction, sequence: Sequence) -> None:
         """End a sequence at the call that it was looking for."""
