@@ -30,7 +30,7 @@ def uses(value: Value) -> Iterator[Use]:
 
 
 def is_unused(value: Value) -> bool:
-    return all(map(is_debug, value.users))
+    return not value.users or all(map(is_debug, value.users))
 
 
 def is_a(value: Value | None, *opcodes: Opcode) -> TypeGuard[Instruction]:

@@ -12,9 +12,9 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
-from compilerlab.passes.arc.kinds import ARGUMENTS, NOTHING, Reach
+from compilerlab.passes.arc.kinds import ANYTHING, ARGUMENTS, Reach
 from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
-from compilerlab.passes.arc.walk import Walk
+from compilerlab.passes.arc.walk import BOUNDARIES, Walk
 from compilerlab.tracing import Event
 
 
@@ -37,12 +37,12 @@ class BottomUp(Walk):
                     self.visit(invoke, block)
 
     def visit(self, instruction: Instruction, block: Block) -> None:
-        own_root = self.visit_runtime_call(instruction)
+        own_root = self.visit_boundary(instruction) if instruction.opcode in BOUNDARIES else None
         # A call uses its arguments first and may release afterwards, so going up the threat comes first.
         effect = self.effects.of[instruction]
-        if effect.releases is not NOTHING:
+        if effect.releases is ARGUMENTS or (effect.releases is ANYTHING and self.here.awaiting_threat):
             self.look_for_threats(instruction, effect.releases, own_root)
-        if effect.may_use and self.here.sequences:
+        if effect.may_use and self.here.awaiting_use:
             self.look_for_uses(instruction, block, own_root)
         if instruction.opcode is op.RETAIN_RV:
             self.stop_below_handshake(instruction, block)
@@ -75,7 +75,7 @@ class BottomUp(Walk):
     def look_for_threats(self, instruction: Instruction, reach: Reach, own_root: Value | None) -> None:
         """Is something that is used below here put at risk by this instruction?"""
         # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
-        roots = self.here.met() if reach is ARGUMENTS else self.here.in_state(USED)
+        roots = self.here.met() if reach is ARGUMENTS else self.numbering.roots(self.here.awaiting_threat)
         for root in roots:
             if root is own_root or not self.effects.may_release(instruction, root):
                 continue
@@ -86,7 +86,7 @@ class BottomUp(Walk):
 
     def look_for_uses(self, instruction: Instruction, block: Block, own_root: Value | None) -> None:
         """Is this the last use of something that is released below here?"""
-        for root in self.here.awaiting_use((MOVABLE, PINNED), instruction, own_root):
+        for root in self.here.perhaps_used_by(instruction, own_root):
             if operand := self.effects.used_operand(instruction, root):
                 use = events.Used(root, instruction, operand, self.here.sequences[root].state)
                 if use.state == MOVABLE:
@@ -101,8 +101,8 @@ class BottomUp(Walk):
         call = strip_casts(retain_rv.operands[0])
         if not isinstance(call, Instruction) or not is_call(call):
             return
-        for root in self.here.in_state(MOVABLE):
-            if operand := self.effects.used_operand(call, root):
+        for root in self.numbering.roots(self.here.awaiting_use):
+            if self.here.sequences[root].state == MOVABLE and (operand := self.effects.used_operand(call, root)):
                 point, hazard = _place_below(retain_rv, block)
                 self.advance(root, "handshake", point=point, hazard=hazard)
                 self.report(events.StoppedAtHandshake(root, retain_rv, events.Used(root, call, operand)))

@@ -52,7 +52,7 @@ def simplify(rewriter: Rewriter, call: Instruction) -> None:
     if call in rewriter.stand_ins:
         rewriter.seen.add(call.opcode)
         return
-    if _delete_if_idle(rewriter, call) or _delete_if_slot_is_null(rewriter, call):
+    if _delete_if_idle(rewriter, call) or (call.opcode in WEAK_CALLS and _delete_if_slot_is_null(rewriter, call)):
         return
     if call.opcode is op.RETAIN_RV:
         handshakes.demote_retain_rv(rewriter, call)
@@ -98,8 +98,6 @@ def is_inert(operand: Value) -> bool:
 
 
 def _delete_if_slot_is_null(rewriter: Rewriter, call: Instruction) -> bool:
-    if call.opcode not in WEAK_CALLS:
-        return False
     slots = call.operands[: call.opcode.takes.count("addr")]
     if not any(map(is_null_or_undefined, slots)):
         return False

@@ -13,6 +13,7 @@ from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.passes.arc.kinds import Effects
 from compilerlab.passes.arc.states import Sequence
+from compilerlab.tracing import StateMachine
 
 _EVERY_ROOT = -1
 
@@ -53,18 +54,21 @@ class RootNumbering(dict[Value, int]):
 
 
 class PointerStates:
-    __slots__ = ("_held", "_in_state", "_met", "_numbering", "sequences")
+    __slots__ = ("_held", "_machine", "_met", "_numbering", "awaiting_threat", "awaiting_use", "sequences")
 
-    def __init__(self, numbering: RootNumbering) -> None:
+    def __init__(self, numbering: RootNumbering, machine: StateMachine) -> None:
         self._numbering = numbering
+        self._machine = machine
         self.sequences: dict[Value, Sequence] = {}  # Read it freely, but change it by `put` and `pop`.
-        self._in_state: dict[str, int] = {}
+        self.awaiting_use = 0  # The roots whose sequences a use would advance.
+        self.awaiting_threat = 0  # Likewise, for something that may release.
         self._held = 0
         self._met = 0
 
     def copy(self) -> "PointerStates":
-        twin = PointerStates(self._numbering)
-        twin.sequences, twin._in_state = self.sequences.copy(), self._in_state.copy()
+        twin = PointerStates(self._numbering, self._machine)
+        twin.sequences = self.sequences.copy()
+        twin.awaiting_use, twin.awaiting_threat = self.awaiting_use, self.awaiting_threat
         twin._held, twin._met = self._held, self._met
         return twin
 
@@ -104,25 +108,23 @@ class PointerStates:
 
     def put(self, root: Value, sequence: Sequence) -> None:
         bit = self._numbering[root]
-        if old := self.sequences.get(root):
-            self._in_state[old.state] ^= bit
         self.sequences[root] = sequence
-        self._in_state[sequence.state] = self._in_state.get(sequence.state, 0) | bit
+        self.awaiting_use &= ~bit
+        self.awaiting_threat &= ~bit
+        if (sequence.state, "use") in self._machine.transitions:
+            self.awaiting_use |= bit
+        elif (sequence.state, "may release") in self._machine.transitions:
+            self.awaiting_threat |= bit
 
     def pop(self, root: Value) -> None:
-        if old := self.sequences.pop(root, None):
-            self._in_state[old.state] ^= self._numbering[root]
+        if self.sequences.pop(root, None):
+            others = ~self._numbering[root]
+            self.awaiting_use &= others
+            self.awaiting_threat &= others
 
-    def in_state(self, state: str) -> list[Value]:
-        return self._numbering.roots(self._in_state.get(state, 0))
-
-    def awaiting_use(self, states: tuple[str, ...], user: Instruction, own_root: Value | None) -> list[Value]:
-        """The roots in those states, less the instruction's own root and any that it plainly does not use."""
-        bits = 0
-        for state in states:
-            bits |= self._in_state.get(state, 0)
-        if bits and own_root:
-            bits &= ~self._numbering[own_root]
+    def perhaps_used_by(self, user: Instruction, own_root: Value | None) -> list[Value]:
+        """The roots that await a use, less the instruction's own root and any that it plainly does not use."""
+        bits = self.awaiting_use & ~self._numbering[own_root] if own_root else self.awaiting_use
         if bits:
             bits &= self._numbering.possibly_used_by(user)
         return self._numbering.roots(bits) if bits else []
@@ -138,4 +140,4 @@ class PointerStates:
         """The roots whose sequences need merging: all but those that both have alike, and that are not partial."""
         mine, theirs = self.sequences, other.sequences
         unlike = [root for root, sequence in mine.items() if sequence is not theirs.get(root) or sequence.merged_at]
-        return unlike + self._numbering.roots(sum(other._in_state.values()) & ~sum(self._in_state.values()))
+        return unlike + sorted(theirs.keys() - mine.keys(), key=self._numbering.__getitem__)

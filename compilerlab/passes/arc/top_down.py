@@ -13,7 +13,7 @@ from compilerlab.passes.arc.bottom_up import BottomUp
 from compilerlab.passes.arc.hazards import find_hazards
 from compilerlab.passes.arc.kinds import ARGUMENTS, NOTHING, Reach
 from compilerlab.passes.arc.states import AT_RISK, RETAINED, TOP_DOWN, USED
-from compilerlab.passes.arc.walk import Walk
+from compilerlab.passes.arc.walk import BOUNDARIES, Walk
 from compilerlab.tracing import Event
 
 
@@ -50,10 +50,10 @@ class TopDown(Walk):
             self.here.meet(root)
             if (sequence := self.here.sequences.get(root)) and sequence.state == RETAINED:
                 self.forbid_moving(root, instruction, events.WouldPassRelease(instruction))
-        own_root = self.visit_runtime_call(instruction)
+        own_root = self.visit_boundary(instruction) if instruction.opcode in BOUNDARIES else None
         # A call uses its arguments first and may release afterwards, so it is no threat to its own use.
         effect = self.effects.of[instruction]
-        if effect.may_use and self.here.sequences:
+        if effect.may_use and self.here.awaiting_use:
             self.look_for_uses(instruction, own_root)
         if effect.releases is not NOTHING or instruction.opcode is op.KEEP_ALIVE:  # No retain may cross that marker.
             self.look_for_threats(instruction, effect.releases, own_root)
@@ -85,7 +85,7 @@ class TopDown(Walk):
 
     def look_for_uses(self, instruction: Instruction, own_root: Value | None) -> None:
         """Does this instruction use something that has been put at risk?"""
-        for root in self.here.awaiting_use((AT_RISK,), instruction, own_root):
+        for root in self.here.perhaps_used_by(instruction, own_root):
             if operand := self.effects.used_operand(instruction, root):
                 use = events.Used(root, instruction, operand, AT_RISK)
                 self.advance(root, "use", use=use)

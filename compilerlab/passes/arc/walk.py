@@ -18,6 +18,8 @@ from compilerlab.passes.arc.pointers import PointerStates, RootNumbering
 from compilerlab.passes.arc.states import IDLE, Sequence, merge
 from compilerlab.tracing import CfgEdge, Event, Report, StateMachine
 
+BOUNDARIES = RETAINS | {op.RELEASE, op.POOL_POP}  # The calls that start and end sequences.
+
 
 class PointerLimitReached(Exception):
     """The walk has met more pointers than LLVM is willing to track."""
@@ -35,7 +37,7 @@ class Walk(ABC):
         # Each instruction brings at most one new pointer, so only a long function need be checked.
         self.may_reach_limit = sum(len(block.instructions) for block in paths.upwards) > max_pointers
         self.numbering = RootNumbering(effects)
-        self.here = PointerStates(self.numbering)
+        self.here = PointerStates(self.numbering, self.machine)
         self.after: dict[Block, PointerStates] = {}  # What was known on leaving each block.
         self.matches: dict[Instruction, Sequence] = {}  # For each call that ended a sequence, that sequence.
         self.saw_nesting = False  # Whether a sequence began where an outer one had met nothing yet.
@@ -44,7 +46,7 @@ class Walk(ABC):
 
     def enter(self, block: Block, neighbours: list[Block], path_counts: dict[Block, int]) -> None:
         """Begin a block with what holds on all the edges by which the walk comes to it."""
-        self.here = self.after[neighbours[0]].copy() if neighbours else PointerStates(self.numbering)
+        self.here = self.after[neighbours[0]].copy() if neighbours else PointerStates(self.numbering, self.machine)
         self.after[block] = self.here
         self.report(events.BlockEntered(block, self.here))
         if len(neighbours) < 2:
@@ -91,17 +93,16 @@ class Walk(ABC):
 
     # The calls that start and end sequences
 
-    def visit_runtime_call(self, instruction: Instruction) -> Value | None:
+    def visit_boundary(self, call: Instruction) -> Value | None:
         """Returns the root of a retain or release. To any other root's sequence, it is like any instruction."""
-        root = None
-        if instruction.opcode is op.RELEASE:
-            root = self.effects.operand_root[instruction]
-            self.visit_release(instruction, root)
-        elif instruction.opcode in RETAINS:
-            root = self.effects.operand_root[instruction]
-            self.visit_retain(instruction, root)
-        elif instruction.opcode is op.POOL_POP:
-            self.forget_all(instruction, events.PoolPopped(instruction))
+        if call.opcode is op.POOL_POP:
+            self.forget_all(call, events.PoolPopped(call))
+            return None
+        root = self.effects.operand_root[call]
+        if call.opcode is op.RELEASE:
+            self.visit_release(call, root)
+        else:
+            self.visit_retain(call, root)
         return root
 
     @abstractmethod
