@@ -13,9 +13,10 @@ events, and call `say` and `tell` itself.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from reprlib import recursive_repr
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, dataclass_transform
 
 from compilerlab.errors import Location
 from compilerlab.ir.functions import Block, Function
@@ -31,8 +32,21 @@ Target = Instruction | Block | CfgEdge
 _LONGEST_LIST = 4
 
 
+@dataclass_transform(field_specifiers=(field,))
 class Event:
-    """Something that an algorithm found or decided. Each kind is a small dataclass, with no English in it."""
+    """Something that an algorithm found or decided. Each subclass is a small dataclass, with no English in it."""
+
+    def __init_subclass__(cls) -> None:
+        # There are hundreds of kinds. To compile an `==` and a `repr` for each would slow every start.
+        dataclass(cls, eq=False, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    @recursive_repr()
+    def __repr__(self) -> str:
+        listed = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({listed})"
 
 
 Report = Callable[[Event], None]
@@ -83,8 +97,8 @@ class Sentence:
 
 def _fields(template: str) -> list[tuple[int, str | None]]:
     """For each `{}` of a template, the index of its thing, and its style."""
-    fields = [(field, style) for _, field, style, _ in Formatter().parse(template) if field is not None]
-    return [(int(field or position), style) for position, (field, style) in enumerate(fields)]
+    fields = [(index, style) for _, index, style, _ in Formatter().parse(template) if index is not None]
+    return [(int(index or position), style) for position, (index, style) in enumerate(fields)]
 
 
 class _Worded:

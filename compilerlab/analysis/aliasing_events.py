@@ -1,6 +1,5 @@
 """What alias analysis asks itself and finds."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from compilerlab.ir.values import Value
@@ -33,19 +32,16 @@ class Rule(Enum):
     BY_SOURCES = auto()
 
 
-@dataclass
 class AnotherName(Event):
     value: Value
     original: Value
 
 
-@dataclass
 class LookingAtSources(Event):
     a: Value
     b: Value
 
 
-@dataclass
 class Answered(Event):
     """For a rule that is not symmetric, `b` points into the object that is known."""
 

@@ -1,6 +1,5 @@
 """What the analyses find, as records. `wording.py` has the words for them."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from compilerlab.ir.functions import Block, Function
@@ -11,24 +10,20 @@ from compilerlab.tracing import CfgEdge, Event
 # Depth-first search
 
 
-@dataclass
 class EdgeFollowed(Event):
     edge: CfgEdge
     target_was: str  # "new", "open" or "finished"
 
 
-@dataclass
 class BlockFinished(Event):
     block: Block
     number: int
 
 
-@dataclass
 class OrderFound(Event):
     order: list[Block]
 
 
-@dataclass
 class CriticalEdgesFound(Event):
     edges: list[CfgEdge]
 
@@ -36,13 +31,11 @@ class CriticalEdgesFound(Event):
 # Dominators
 
 
-@dataclass
 class TreeBegun(Event):
     root: Block
     is_reversed: bool  # For post-dominators.
 
 
-@dataclass
 class ImmediateDominatorFound(Event):
     block: Block
     sources: list[Block]  # Its predecessors that are in the tree so far.
@@ -53,7 +46,6 @@ class TreeSettled(Event):
     pass
 
 
-@dataclass
 class FrontierGrew(Event):
     block: Block
     join: Block
@@ -66,31 +58,26 @@ class FrontiersFound(Event):
 # Loops and paths
 
 
-@dataclass
 class CycleClosed(Event):
     edge: CfgEdge
     is_back_edge: bool
 
 
-@dataclass
 class BackEdgesFound(Event):
     edges: list[CfgEdge]
 
 
-@dataclass
 class LoopFound(Event):
     header: Block
     latches: list[Block]
     blocks: frozenset[Block]
 
 
-@dataclass
 class IrreducibleRegionsFound(Event):
     function: Function
     regions: list[frozenset[Block]]
 
 
-@dataclass
 class PathsCounted(Event):
     block: Block
     count: int
@@ -104,7 +91,6 @@ class AllPathsCounted(Event):
 # Dataflow
 
 
-@dataclass
 class BlockVisited(Event):
     block: Block
     sources: list[Block]  # The neighbours whose facts were met.
@@ -114,7 +100,6 @@ class BlockVisited(Event):
     requeued: list[Block]
 
 
-@dataclass
 class FixedPointReached(Event):
     analysis: str
 
@@ -122,31 +107,26 @@ class FixedPointReached(Event):
 # Lifetimes
 
 
-@dataclass
 class LiveRangeFound(Event):
     value: Value
     blocks: list[Block]
 
 
-@dataclass
 class DiesInBlock(Event):
     value: Value
     point: Instruction
 
 
-@dataclass
 class DiesOnEntering(Event):
     value: Value
     point: Instruction
 
 
-@dataclass
 class DiesOnEdge(Event):
     value: Value
     edge: CfgEdge
     point: Instruction | None  # In the block that was put on the edge, if it was split.
 
 
-@dataclass
 class LifetimeFrontierFound(Event):
     value: Value

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from compilerlab.ir.functions import Block, Function
@@ -15,46 +14,38 @@ if TYPE_CHECKING:
     from compilerlab.analysis.lives import Life
 
 
-@dataclass
 class NotInOwnershipForm(Event):
     function: Function
 
 
-@dataclass
 class Followed(Event):
     life: Life
 
 
-@dataclass
 class Balanced(Event):
     life: Life
 
 
-@dataclass
 class NotChecked(Event):
     use: Use
 
 
-@dataclass
 class Finished(Event):
     faults: list[Fault]
 
 
-@dataclass
 class CountedByHand(Event):
     value: Value
     at: Instruction
     path = ()
 
 
-@dataclass
 class PassedByFork(Event):
     value: Value
     at: Instruction
     path = ()
 
 
-@dataclass
 class WrongKind(Event):
     value: Value
     at: Instruction
@@ -63,7 +54,6 @@ class WrongKind(Event):
     path = ()
 
 
-@dataclass
 class MixedKinds(Event):
     value: Value
     at: Instruction
@@ -71,7 +61,6 @@ class MixedKinds(Event):
     path = ()
 
 
-@dataclass
 class EndedTwice(Event):
     value: Value
     at: Instruction
@@ -79,7 +68,6 @@ class EndedTwice(Event):
     path: tuple[Block, ...]  # From the definition.
 
 
-@dataclass
 class UsedAfterEnd(Event):
     value: Value
     at: Instruction
@@ -88,7 +76,6 @@ class UsedAfterEnd(Event):
     path: tuple[Block, ...]
 
 
-@dataclass
 class Leaked(Event):
     value: Value
     at: Instruction

@@ -1,19 +1,15 @@
 """What `copy-propagation` decides."""
 
-from dataclasses import dataclass
-
 from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.values import Value
 from compilerlab.tracing import Event
 
 
-@dataclass
 class MovesUnchecked(Event):
     function: Function
 
 
-@dataclass
 class OriginalOutlives(Event):
     copy: Instruction
     original: Value
@@ -21,7 +17,6 @@ class OriginalOutlives(Event):
     variable: Value | None  # The `move_value` that took the copy, and is now a borrow.
 
 
-@dataclass
 class HandedOn(Event):
     copy: Instruction
     original: Value
@@ -29,12 +24,10 @@ class HandedOn(Event):
     borrow: list[Instruction]  # One that only the copy used, after its ends.
 
 
-@dataclass
 class Kept(Event):
     copy: Instruction
 
 
-@dataclass
 class UnknownUser(Kept):
     user: Instruction
 
@@ -43,7 +36,6 @@ class NobodyVouches(Kept):
     pass
 
 
-@dataclass
 class GivenAway(Kept):
     """The copy is consumed, and the original is only guaranteed."""
 
@@ -51,20 +43,17 @@ class GivenAway(Kept):
     original: Value
 
 
-@dataclass
 class OutlivesOriginal(Kept):
     lender: Value
     end: Instruction
 
 
-@dataclass
 class BothNeeded(Kept):
     consumer: Instruction
     original: Value
     user: Instruction  # Of the original.
 
 
-@dataclass
 class WouldDieSooner(Kept):
     consumer: Instruction
     original: Value

@@ -1,7 +1,6 @@
 """What `sccp` finds and decides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from compilerlab.ir.functions import Block
@@ -20,13 +19,11 @@ class Level(Enum):
 Fact = Literal | Level
 
 
-@dataclass
 class Reached(Event):
     block: Block
     branch: Instruction | None
 
 
-@dataclass
 class Lowered(Event):
     value: Instruction | Argument
     old: Fact
@@ -39,29 +36,24 @@ class Settled(Event):
     pass
 
 
-@dataclass
 class BranchFolded(Event):
     branch: Instruction
     jump: Instruction
 
 
-@dataclass
 class BranchKept(Event):
     branch: Instruction
 
 
-@dataclass
 class BlocksDeleted(Event):
     blocks: list[Block]
     code: list[Instruction]
 
 
-@dataclass
 class Replaced(Event):
     value: Value
     constant: Literal
 
 
-@dataclass
 class TrapDeleted(Event):
     trap: Instruction

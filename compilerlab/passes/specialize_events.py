@@ -1,6 +1,5 @@
 """What `specialize` decides."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 from compilerlab.ir.functions import Function
@@ -16,14 +15,12 @@ class Obstacle(Enum):
     NAME_TAKEN = 4
 
 
-@dataclass
 class StaysGeneric(Event):
     user: Instruction
     callee: Function
     obstacle: Obstacle
 
 
-@dataclass
 class Specialized(Event):
     user: Instruction
     callee: Function
@@ -32,7 +29,6 @@ class Specialized(Event):
     is_new: bool
 
 
-@dataclass
 class SpelledOut(Event):
     operation: Instruction
     type: Type

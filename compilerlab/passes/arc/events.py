@@ -5,7 +5,7 @@ A field marked "found later" is not the algorithm's business. `explain/causes.py
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 # The pass as a whole
 
 
-@dataclass
 class OptNone(Event):
     function: Function
 
@@ -36,7 +35,6 @@ class PassEnded(Event):
     pass
 
 
-@dataclass
 class OperandsDied(Event):
     """Only a call that has been erased needed them."""
 
@@ -47,24 +45,20 @@ class OperandsDied(Event):
 # Single calls
 
 
-@dataclass
 class StandInAdded(Event):
     stand_in: Instruction
     call: Instruction
 
 
-@dataclass
 class StandInRemoved(Event):
     stand_in: Instruction
     call: Instruction
 
 
-@dataclass
 class BridgeDeleted(Event):
     call: Instruction
 
 
-@dataclass
 class InertOperand(Event):
     """The call is deleted, as its operand is null or is never freed."""
 
@@ -72,49 +66,41 @@ class InertOperand(Event):
     operand: Value
 
 
-@dataclass
 class NullSlot(Event):
     call: Instruction
     trap: Instruction
 
 
-@dataclass
 class AutoreleaseNeeded(Event):
     autorelease: Instruction
 
 
-@dataclass
 class ReleasedAtOnce(Event):
     autorelease: Instruction
     release: Instruction
 
 
-@dataclass
 class Marked(Event):
     call: Instruction
     marks: dict[str, Attribute | None]  # None for one that was taken off.
 
 
-@dataclass
 class RetainRvDemoted(Event):
     retain: Instruction
     root: Value
 
 
-@dataclass
 class AutoreleaseRvDemoted(Event):
     autorelease: Instruction
     root: Value
 
 
-@dataclass
 class HandshakeCancelled(Event):
     callee_half: Instruction
     caller_half: Instruction
     release: Instruction | None  # What a `claim_rv` leaves.
 
 
-@dataclass
 class TakenOffNullPaths(Event):
     call: Instruction
     root: Value
@@ -125,12 +111,10 @@ class TakenOffNullPaths(Event):
 # Weak references
 
 
-@dataclass
 class WeakLoadUnused(Event):
     load: Instruction
 
 
-@dataclass
 class WeakLoadForwarded(Event):
     load: Instruction
     earlier: Instruction
@@ -138,14 +122,12 @@ class WeakLoadForwarded(Event):
     retain: Instruction | None  # What a `load_weak_retained` leaves.
 
 
-@dataclass
 class WeakLoadKept(Event):
     load: Instruction
     obstacle: Instruction | None  # None if the search came to the top of the block.
     may_alias: bool = False  # The obstacle reads or writes a slot, perhaps the same one.
 
 
-@dataclass
 class WeakSlotUnread(Event):
     slot: Instruction
     writers: list[Instruction]
@@ -163,19 +145,16 @@ class WalkEvent(Event):
     """Something that happens on a walk's way, and that is no verdict on any call."""
 
 
-@dataclass
 class WalkBegan(Event):
     direction: Direction
     paths: Paths
 
 
-@dataclass
 class BlockEntered(WalkEvent):
     block: Block
     pointers: PointerStates  # The walk goes on changing this until it leaves the block.
 
 
-@dataclass
 class Joined(WalkEvent):
     """The states on several edges have been merged."""
 
@@ -183,7 +162,6 @@ class Joined(WalkEvent):
     edges: list[CfgEdge]
 
 
-@dataclass
 class Started(WalkEvent):
     """A call begins a sequence."""
 
@@ -197,7 +175,6 @@ class Started(WalkEvent):
     hold_lost_at: Instruction | Block | None = None  # or else where such a call stopped counting.
 
 
-@dataclass
 class Held(WalkEvent):
     """A call shows that the object's count is above zero."""
 
@@ -205,7 +182,6 @@ class Held(WalkEvent):
     call: Instruction
 
 
-@dataclass
 class HoldLost(WalkEvent):
     """From here on, the counts are no longer known to be above zero."""
 
@@ -213,7 +189,6 @@ class HoldLost(WalkEvent):
     at: Instruction | Block
 
 
-@dataclass
 class Threatened(WalkEvent):
     """An instruction may release the object."""
 
@@ -221,7 +196,6 @@ class Threatened(WalkEvent):
     at: Instruction
 
 
-@dataclass
 class Used(WalkEvent):
     """An instruction needs the object alive, or needs one that may be the same."""
 
@@ -231,7 +205,6 @@ class Used(WalkEvent):
     state: str = ""  # The state that it found the sequence in.
 
 
-@dataclass
 class StoppedAtHandshake(WalkEvent):
     """A call uses the object, and a release may not come between the call and its `retain_rv`."""
 
@@ -240,7 +213,6 @@ class StoppedAtHandshake(WalkEvent):
     use: Used
 
 
-@dataclass
 class Matched(WalkEvent):
     """A sequence has come to the call that it was looking for."""
 
@@ -257,7 +229,6 @@ class Absence(NamedTuple):
     back_edge: CfgEdge | None = None  # An edge that the walks do not follow, with such a call beyond it.
 
 
-@dataclass
 class Unmatched(Event):
     """A call finds no sequence to end."""
 
@@ -271,7 +242,6 @@ class Unmatched(Event):
 # Why a sequence is given up
 
 
-@dataclass
 class MissingOnEdge(Event):
     """Where paths part or meet, the walk in this direction has no sequence on some of the edges."""
 
@@ -283,7 +253,6 @@ class MissingOnEdge(Event):
     absence: Absence | None = None
 
 
-@dataclass
 class PartialMerge(Event):
     """Paths merge, and one of them has been through a merge of different insertion points already."""
 
@@ -293,22 +262,18 @@ class PartialMerge(Event):
     first_merge: Block
 
 
-@dataclass
 class PathsOverflowed(Event):
     block: Block
 
 
-@dataclass
 class PoolPopped(Event):
     pop: Instruction
 
 
-@dataclass
 class CfgHazard(Event):
     hazard: Event
 
 
-@dataclass
 class Dropped(WalkEvent):
     root: Value
     at: Instruction | Block
@@ -318,7 +283,6 @@ class Dropped(WalkEvent):
 # Hazards: why calls must not move
 
 
-@dataclass
 class Pinned(WalkEvent):
     """The sequence's calls may still be deleted, but not moved."""
 
@@ -327,34 +291,28 @@ class Pinned(WalkEvent):
     hazard: Event
 
 
-@dataclass
 class NoRoomAfterPad(Event):
     pad: Instruction
 
 
-@dataclass
 class WouldSplitHandshake(Event):
     call: Instruction
 
 
-@dataclass
 class WouldPassRelease(Event):
     point: Instruction
 
 
-@dataclass
 class UnfollowedEdges(Event):
     block: Block
     edges: list[CfgEdge]
 
 
-@dataclass
 class RiskRepeats(Event):
     root: Value
     edge: CfgEdge
 
 
-@dataclass
 class WalksDisagree(Event):
     root: Value
     edge: CfgEdge
@@ -374,17 +332,14 @@ class NoRetain(Event):
     pass
 
 
-@dataclass
 class TooManyPointers(Event):
     limit: int
 
 
-@dataclass
 class NeverPaired(Event):
     call: Instruction
 
 
-@dataclass
 class Unreachable(Event):
     block: Block
 
@@ -397,7 +352,6 @@ class Witness(NamedTuple):
     is_outdated: bool = False  # The pass has since taken it away, and nothing there would do in its place.
 
 
-@dataclass
 class Judgement(Event):
     """What is to become of a group of retains and releases."""
 
@@ -406,34 +360,28 @@ class Judgement(Event):
     witness: Witness | None = field(default=None, kw_only=True)  # Found later.
 
 
-@dataclass
 class Redundant(Judgement):
     """Deleted: nothing between the calls could free the object before a use."""
 
 
-@dataclass
 class NeverFreed(Judgement):
     """Deleted: the object is a constant, or is on the stack."""
 
 
-@dataclass
 class KnownSafe(Judgement):
     """Deleted: another reference is held all the while."""
 
 
-@dataclass
 class Needed(Judgement):
     """Moved as close together as they can be."""
 
 
-@dataclass
 class Immovable(Judgement):
     """Left alone: they are needed, and must not move."""
 
     hazard: Event
 
 
-@dataclass
 class UnbalancedMove(Judgement):
     """Left alone: if they moved, more paths would meet a retain than a release, or fewer."""
 
@@ -441,19 +389,16 @@ class UnbalancedMove(Judgement):
     release_blocks: list[Block]
 
 
-@dataclass
 class Unbalanced(Judgement):
     """Left alone: more paths meet one of its retains than one of its releases, or fewer."""
 
 
-@dataclass
 class Uncountable(Judgement):
     """Left alone: too many paths go through a block."""
 
     block: Block
 
 
-@dataclass
 class Unconfirmed(Judgement):
     """Left alone: one walk led from `call` to `partner`, but the other did not lead back."""
 
@@ -463,7 +408,6 @@ class Unconfirmed(Judgement):
     cause: Event | None = None  # Found later: why it did not lead back.
 
 
-@dataclass
 class Erased(Event):
     """All of a group's calls, or the ones that are not needed where the others go."""
 
@@ -471,7 +415,6 @@ class Erased(Event):
     calls: list[Instruction]
 
 
-@dataclass
 class Renewed(Event):
     """The calls that are to move have been changed into what LLVM would make anew."""
 
@@ -479,14 +422,12 @@ class Renewed(Event):
     calls: list[Instruction]
 
 
-@dataclass
 class Placed(Event):
     group: Group
     call: Instruction
     is_new: bool
 
 
-@dataclass
 class RoundEnded(Event):
     goes_again: bool
 
@@ -498,7 +439,6 @@ class PairingEnded(Event):
 # Returned values
 
 
-@dataclass
 class ReturnPairDeleted(Event):
     root: Value
     retain: Instruction
@@ -512,7 +452,6 @@ class ReturnObstacle(Enum):
     NOT_TAIL_CALL = 4
 
 
-@dataclass
 class ReturnPairKept(Event):
     root: Value
     retain: Instruction | None

@@ -84,14 +84,12 @@ class RetainedAgain(Defence):
     pass
 
 
-@dataclass
 class Kept(Event):
     root: Value
     calls: list[Instruction]
     obstacle: Obstacle
 
 
-@dataclass
 class RegionFound(Event):
     root: Value
     entries: list[Instruction]
@@ -100,7 +98,6 @@ class RegionFound(Event):
     debts: Mapping[Instruction, Mapping[Value, int]]
 
 
-@dataclass
 class PairDeleted(Event):
     root: Value
     entries: list[Instruction]
@@ -108,44 +105,37 @@ class PairDeleted(Event):
     defence: Defence
 
 
-@dataclass
 class Idle(Event):
     call: Instruction
 
 
-@dataclass
 class HandshakeCancelled(Event):
     callee_half: Instruction
     caller_half: Instruction
 
 
-@dataclass
 class NoSlot(Event):
     call: Instruction
     store: Instruction
 
 
-@dataclass
 class WeakLoadKnown(Event):
     load: Instruction
     earlier: Instruction
     retain: Instruction
 
 
-@dataclass
 class SlotUnread(Event):
     slot: Instruction
     writers: list[Instruction]
 
 
-@dataclass
 class PassedOn(Event):
     root: Value
     retains: list[Instruction]
     autoreleases: list[Instruction]
 
 
-@dataclass
 class PooledAlready(Event):
     root: Value
     first: Instruction
@@ -153,22 +143,18 @@ class PooledAlready(Event):
     autorelease: Instruction
 
 
-@dataclass
 class PoolEmpty(Event):
     push: Instruction
     pops: list[Instruction]
 
 
-@dataclass
 class UnreachableDeleted(Event):
     blocks: list[Block]
 
 
-@dataclass
 class UnreachableKept(Event):
     blocks: list[Block]
 
 
-@dataclass
 class Finished(Event):
     function: Function

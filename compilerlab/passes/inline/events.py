@@ -1,6 +1,5 @@
 """What the inliner decides. `wording.py` puts each into words."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from compilerlab.ir.functions import Block, Function
@@ -48,18 +47,15 @@ class Limit(Enum):
     RECURSIVE_FRAME = auto()
 
 
-@dataclass
 class Declined(Event):
     call: Instruction
     obstacle: Obstacle
 
 
-@dataclass
 class Recursive(Event):
     call: Instruction
 
 
-@dataclass
 class OverLimit(Event):
     call: Instruction
     limit: Limit
@@ -67,66 +63,54 @@ class OverLimit(Event):
     most: int
 
 
-@dataclass
 class NoLongerCalled(Event):
     function: Function
 
 
-@dataclass
 class BodyCopied(Event):
     call: Instruction
     clones: list[Instruction]
 
 
-@dataclass
 class ArgumentHeld(Event):
     holder: Instruction  # A `begin_borrow` or a `move_value`.
 
 
-@dataclass
 class AccessMerged(Event):
     inner: Instruction
     ends: list[Instruction]
     address: Value
 
 
-@dataclass
 class ResultHeld(Event):
     holders: list[Instruction]
 
 
-@dataclass
 class BorrowsEnded(Event):
     ends: list[Instruction]
 
 
-@dataclass
 class SlotHoisted(Event):
     slot: Instruction
 
 
-@dataclass
 class ExitConnected(Event):
     exit: Instruction  # A `ret`, a `throw` or a `resume`.
     jump: Instruction
 
 
-@dataclass
 class ThrowTraps(Event):
     trap: Instruction
 
 
-@dataclass
 class CallUnderHandler(Event):
     invoke: Instruction
 
 
-@dataclass
 class CallReplaced(Event):
     call: Instruction
 
 
-@dataclass
 class SeamsClosed(Event):
     merged: list[Block]
     unreachable: list[Block]
