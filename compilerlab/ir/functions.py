@@ -207,7 +207,7 @@ class Function(Global):
     def put(self, item: Editable, parent: Block | Function | None, before: Editable | None = None) -> None:
         """Put an instruction in a block, or a block in the function. With no `parent`, take it out."""
         if self.journal:
-            self.perform(Placed(item, item.place, parent and Place(parent, before)))
+            self.perform(Placed(item, item.place, Place(parent, before) if parent else None))
         else:
             item._place(parent, before)
 

@@ -1,6 +1,7 @@
 """How names and strings are spelled: bare when they can be, otherwise quoted with `\\XX` byte escapes."""
 
 import re
+from functools import lru_cache
 
 _BARE = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+")
 _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
@@ -8,6 +9,7 @@ _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
 _QUOTED_NUMBER = re.compile(r'"[0-9]+"')
 
 
+@lru_cache(maxsize=4096)  # The same few names come in every function.
 def spell(name: str) -> str:
     return name if _BARE.fullmatch(name) or _QUOTED_NUMBER.fullmatch(name) else quote(name)
 
@@ -17,7 +19,7 @@ def read_name(spelling: str) -> str:
 
 
 def is_number(name: str) -> bool:
-    return name.isascii() and name.isdigit()
+    return name.isdigit() and name.isascii()
 
 
 def quote(text: str) -> str:

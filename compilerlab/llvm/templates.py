@@ -75,7 +75,7 @@ def flags(attrs: Attributes) -> str:
 
 def of_instruction(instruction: Instruction) -> str:
     opcode, operands, attrs = instruction.opcode, instruction.operands, instruction.attrs
-    typed, result = _typed(operands), write_type(instruction.type)
+    result = write_type(instruction.type)
     if opcode in (op.LOAD, op.STORE) and "copy" not in attrs:
         return _access(instruction)
     if "runtime" in opcode.traits or opcode in (op.CALL, op.INVOKE):
@@ -83,6 +83,7 @@ def of_instruction(instruction: Instruction) -> str:
         stated = write_signature(callee) if isinstance(callee, Signature) and callee.variadic else result
         word = "invoke" if opcode is op.INVOKE else "call"
         return f"{word} {stated} ?({_typed(instruction.arguments)}){_promises(attrs)}"
+    typed = _typed(operands)
     if opcode in BINARY_WORDS:
         return f"{BINARY_WORDS[opcode]}{flags(attrs)} {result} ?, ?"
     if opcode in (op.CMP, op.FCMP):

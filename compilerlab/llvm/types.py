@@ -42,12 +42,12 @@ class Shape(NamedTuple):
 
 
 def write_type(type: Type) -> str:
+    if isinstance(type, Pointer):
+        return f"ptr addrspace({type.address_space})" if type.address_space else "ptr"
     if isinstance(type, Foreign):
         return type.text
     if isinstance(type, Float):
         return "double" if type.bits == 64 else "float"
-    if isinstance(type, Pointer) and type.address_space:
-        return f"ptr addrspace({type.address_space})"
     return "ptr" if is_pointer(type) else str(type)
 
 

@@ -191,11 +191,13 @@ def _names(function: Function, allows_gaps: bool) -> dict[Value | Block, str]:
         ceiling = int(ahead[-1].name) if ahead else math.inf
         if not allows_gaps and item not in fixed:
             ceiling = min(ceiling, highest + 2)
-        if is_number(item.name) and highest < int(item.name) < ceiling:
-            highest, names[item] = int(item.name), f"%{item.name}"
-        else:
-            name = f"v{item.name}" if is_number(item.name) else item.name or "t"
-            names[item] = "%" + spell(namespace.claim(name, item))
+        name = item.name or "t"
+        if is_number(name):
+            if highest < int(name) < ceiling:
+                highest, names[item] = int(name), f"%{name}"
+                continue
+            name = f"v{name}"
+        names[item] = "%" + spell(namespace.claim(name, item))
     return names
 
 

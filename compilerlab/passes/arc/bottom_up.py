@@ -13,7 +13,7 @@ from compilerlab.ir.values import Value
 from compilerlab.passes.arc import events
 from compilerlab.passes.arc.attached import attached_bundle
 from compilerlab.passes.arc.kinds import ANYTHING, ARGUMENTS, Reach
-from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, PINNED, USED
+from compilerlab.passes.arc.states import AT_RISK, BOTTOM_UP, MOVABLE, USED
 from compilerlab.passes.arc.walk import BOUNDARIES, Walk
 from compilerlab.tracing import Event
 

@@ -62,7 +62,7 @@ def _related_pointer(user: Instruction, pointers: list[Value], root: Value, prov
 
 
 def touches_only_arguments(instruction: Instruction) -> bool:
-    return is_call(instruction) and writes(instruction) <= _ONLY_ARGUMENTS and reads(instruction) <= _ONLY_ARGUMENTS
+    return writes(instruction) <= _ONLY_ARGUMENTS and reads(instruction) <= _ONLY_ARGUMENTS and is_call(instruction)
 
 
 def can_alter(instruction: Instruction, root: Value, provenance: Provenance) -> bool:
