@@ -52,7 +52,7 @@ class TypeChecker:
 
     def check(self, instruction: Instruction) -> list[str]:
         # A terminator must also fit its function and its targets.
-        if instruction.is_terminator or instruction.successors or instruction.types or instruction.results:
+        if instruction.opcode.is_terminator or instruction.successors or instruction.types or instruction.results:
             return check_types(instruction)
         types = [id(operand.type) for operand in instruction.operands]
         shape = (instruction.opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)

@@ -97,7 +97,7 @@ def _structure(block: Block) -> Iterator[Problem]:
         yield Problem(block.instructions.last or block, message)
     for instruction in block.instructions:
         previous = instruction.prev
-        if previous and previous.is_terminator:
+        if previous and previous.opcode.is_terminator:
             yield Problem(instruction, f"this can never run: `{previous!r}` has already ended `{block}`")
         if previous and "pad" in instruction.opcode.traits and previous.opcode is not op.DEBUG:
             yield Problem(instruction, f"`{instruction.opcode}` must be the first instruction of its block")

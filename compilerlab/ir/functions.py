@@ -46,7 +46,7 @@ class Block:
     @property
     def terminator(self) -> Instruction | None:
         last = self.instructions.last
-        return last if last is not None and last.is_terminator else None
+        return last if last is not None and last.opcode.is_terminator else None
 
     @property
     def pad(self) -> Instruction | None:

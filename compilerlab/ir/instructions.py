@@ -101,7 +101,7 @@ class Instruction(Value):
 
     @property
     def is_terminator(self) -> bool:
-        return self.opcode.edges is not None
+        return self.opcode.is_terminator
 
     @property
     def index(self) -> int:
@@ -216,6 +216,8 @@ def is_debug(value: Value) -> bool:
 
 def retire(value: Value, verb: str) -> None:
     """Check that a value about to be removed is unused, and tell debug records that it is gone."""
+    if not value.users:
+        return
     for user in value.users:
         if user is not value and not is_debug(user):
             raise Error(f"cannot {verb} `{value!r}`, because `{user!r}` still uses it")

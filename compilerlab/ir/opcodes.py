@@ -13,7 +13,7 @@ traits  `pure`: deleting it changes nothing if its result is unused. `runtime`: 
         `symbolic`: it is there to be cloned, and the interpreter declines it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 MANY = -1
@@ -38,6 +38,10 @@ class Opcode:
     traits: frozenset[str]
     edges: int | None
     variants: tuple[str, ...]  # Written `opcode.variant`. ("*",) allows any.
+    is_terminator: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "is_terminator", self.edges is not None)
 
     def __repr__(self) -> str:
         return self.name

@@ -4,7 +4,7 @@ top-level entities, and those are read kind by kind: the target, types, attribut
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from compilerlab.errors import Source
@@ -85,9 +85,8 @@ def _entities(tokens: Tokens) -> dict[str, list[_Entity]]:
     """The run of tokens that each top-level entity takes, by kind."""
     words, starts = tokens.tokens, []
     depth = opener = 0
-    for index, word in enumerate(words):
-        if word not in _LANDMARKS:
-            continue
+    for index in compress(count(), map(_LANDMARKS.__contains__, words)):
+        word = words[index]
         if word == "{":
             if depth == 0:
                 opener = index

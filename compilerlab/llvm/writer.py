@@ -97,7 +97,7 @@ class _FunctionWriter:
 
     def instruction(self, instruction: Instruction) -> str:
         opcode, attrs = instruction.opcode, instruction.attrs
-        if instruction.is_terminator and opcode not in op.CALLS:
+        if opcode.is_terminator and opcode not in op.CALLS:
             return self.terminator(instruction)
         template = self.template(instruction)
         operands = list(map(self.value, instruction.operands))

@@ -105,7 +105,7 @@ def _judge(group: Group) -> events.Judgement:
 
 
 def _points(group: Group, ended_at: list[Instruction]) -> list[Instruction]:
-    return list(dict.fromkeys(point for call in ended_at for point in group.matches[call].points))
+    return list({point: None for call in ended_at for point in group.matches[call].points})
 
 
 def _blocks(points: list[Instruction]) -> list[Block]:

@@ -48,7 +48,10 @@ class Paths:
 
     def through_all(self, places: Iterable[Instruction]) -> int:
         """The paths through each of these, summed as LLVM does, in 32 bits."""
-        return sum([self.through[place.block] for place in places]) % 2**32
+        total = 0
+        for place in places:
+            total += self.through[place.block]
+        return total % 2**32
 
 
 def _count(order: Iterable[Block], neighbours: Neighbours) -> dict[Block, int]:

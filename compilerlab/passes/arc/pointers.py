@@ -101,8 +101,8 @@ class PointerStates:
     def is_held(self, root: Value) -> bool:
         return bool(self._held & self._numbering[root])
 
-    def held(self) -> list[Value]:
-        return self._numbering.roots(self._held)
+    def held(self, besides: Value | None = None) -> list[Value]:
+        return self._numbering.roots(self._held & ~self._numbering[besides] if besides else self._held)
 
     # The roots that are in a sequence
 

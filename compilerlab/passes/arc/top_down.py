@@ -35,7 +35,8 @@ class TopDown(Walk):
         self.report(events.WalkBegan(self.direction, self.paths))
         for block in self.paths.downwards:
             self.enter(block, self.paths.above[block], self.paths.from_entry)
-            self.check_edges_in(block)
+            if self.here.sequences:
+                self.check_edges_in(block)
             if block.arguments:  # To LLVM they are instructions, and it checks after each.
                 self.check_limit()
             for instruction in block.instructions:
@@ -43,7 +44,8 @@ class TopDown(Walk):
                     self.visit(instruction)
                     if self.may_reach_limit:
                         self.check_limit()
-            self.check_edges_out(block)
+            if self.here.sequences:
+                self.check_edges_out(block)
 
     def visit(self, instruction: Instruction) -> None:
         for root in self.release_points.get(instruction, ()):
@@ -101,7 +103,7 @@ class TopDown(Walk):
             others = [root for root in self.here.met() if root is not own_root]
             threatened = [r for r in others if self.effects.may_release(instruction, r) and self.here.is_held(r)]
         else:
-            threatened = [root for root in self.here.held() if root is not own_root]
+            threatened = self.here.held(besides=own_root)
         if not threatened:
             return
         self.here.let_go(threatened)  # A retain after this is not known safe.
@@ -117,17 +119,17 @@ class TopDown(Walk):
     def check_edges_in(self, block: Block) -> None:
         """A retain that sank into a loop would run once for every trip."""
         followed = self.paths.above[block]
-        if self.here.sequences and len(block.predecessors) != len(followed):
+        if len(block.predecessors) != len(followed):
             edges = [(source, block) for source in block.predecessors if source not in followed]
             for root in list(self.here.sequences):
                 self.forbid_moving(root, block, events.UnfollowedEdges(block, edges))
 
     def check_edges_out(self, block: Block) -> None:
         """Compare each sequence with what the first walk found on the far side of each edge."""
-        at = block.terminator or block
+        at, targets = block.terminator or block, block.successors
         for root, sequence in list(self.here.sequences.items()):
             ahead, missing = {}, []
-            for target in block.successors:
+            for target in targets:
                 if below := self.upwards.after[target].sequences.get(root):
                     ahead[block, target] = below
                 else:
