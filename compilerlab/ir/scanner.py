@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import TypeVar
 
 from compilerlab.errors import Error, Location, Source
+from compilerlab.memo import Memo
 
 T = TypeVar("T")
 
@@ -25,7 +26,7 @@ class Scanner:
         self.spans: list[str] = re.findall(f"{gap}(?:{token})", source.text) + [END] * 3
         # Most spans come many times, so each is taken apart only once.
         first_gap = re.compile(gap)
-        self.token_of = {span: first_gap.sub("", span, 1) for span in set(self.spans)}
+        self.token_of = Memo[str, str](lambda span: first_gap.sub("", span, 1))
         self.tokens = list(map(self.token_of.__getitem__, self.spans))
         self._ends = list(accumulate(map(len, self.spans)))
         self._depth = 0

@@ -88,7 +88,8 @@ class BodyReader:
         if tokens.token == "phi":
             self._phi(block, name, at)
             return
-        instruction = self.cache.read(self.scope, self._instruction)
+        is_branch = tokens.token in terminators.RULES  # The cache keeps none.
+        instruction = self._instruction() if is_branch else self.cache.read(self.scope, self._instruction)
         instruction.location = tokens.location(at)
         if instruction.type is not VOID:
             self._define(instruction, name, at)

@@ -12,7 +12,7 @@ from compilerlab.ir.effects import is_call, promised, reads, writes
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.opcodes import Kind
 from compilerlab.ir.values import Value
-from compilerlab.passes.arc.memo import Memo
+from compilerlab.memo import Memo
 from compilerlab.passes.arc.provenance import Provenance
 from compilerlab.passes.arc.roots import operand_root
 

@@ -18,7 +18,7 @@ from compilerlab.ir.functions import Function
 from compilerlab.ir.instructions import Instruction
 from compilerlab.ir.types import is_pointer
 from compilerlab.ir.values import Global, Value, is_constant
-from compilerlab.passes.arc.memo import Memo
+from compilerlab.memo import Memo
 from compilerlab.passes.arc.roots import forwarded, operand_root, underlying_pointer
 
 # Where Clang keeps classes, selectors' names and strings, none of which is ever freed.
