@@ -51,13 +51,15 @@ class TypeChecker:
         self._sound: set[tuple[object, ...]] = set()
 
     def check(self, instruction: Instruction) -> list[str]:
-        # A terminator must also fit its function and its targets.
-        if instruction.opcode.is_terminator or instruction.successors or instruction.types or instruction.results:
+        opcode = instruction.opcode
+        has_edges = opcode.is_terminator or instruction.successors
+        # Most terminators must also fit their function or their cases. A plain branch need only fit its targets.
+        if (has_edges and opcode not in (op.BR, op.COND_BR)) or instruction.types or instruction.results:
             return check_types(instruction)
         types = [id(operand.type) for operand in instruction.operands]
-        shape = (instruction.opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)
+        shape = (opcode, id(instruction.attrs), id(instruction.type), bool(instruction.name), *types)
         if shape in self._sound:
-            return []
+            return list(_edges(instruction)) if has_edges else []
         faults = check_types(instruction)
         if not faults:
             self._sound.add(shape)

@@ -73,7 +73,7 @@ def value_facts(found: Found) -> Facts:
     if any(word in found for word in ("byval", "inalloca", "preallocated", "sret", "nest")):
         facts["not_object"] = True
     for word in ("dereferenceable_or_null", *BY_ADDRESS, "dereferenceable"):
-        if size := number(found, word):
+        if word in found and (size := number(found, word)):
             facts["dereferenceable"] = size
     if "dereferenceable_or_null" in found:
         facts["or_null"] = True
