@@ -5,8 +5,9 @@ value's definition dominates its uses, so that it exists whichever way control c
 marked `[ossa]` must also keep the rules of `ownership.py`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from compilerlab.analysis.dominators import Dominators
 from compilerlab.analysis.orders import shortest_path
@@ -77,7 +78,7 @@ def _problems(function: Function, types: TypeChecker) -> Iterator[Problem]:
         return
     if [p.type for p in function.parameters] != [p.type for p in function.type.parameters]:
         yield Problem(function.entry, f"the entry block's arguments do not match {function.type}")
-    dominators = Dominators(function)
+    dominators = cache(lambda: Dominators(function))  # Many functions never need the tree.
     for block in function.blocks:
         yield from _structure(block)
         defined: set[Value] = set(block.arguments)  # So far, in this block.
@@ -103,7 +104,7 @@ def _structure(block: Block) -> Iterator[Problem]:
             yield Problem(instruction, f"`{instruction.opcode}` must be the first instruction of its block")
 
 
-def _dominance(value: Value, user: Instruction, dominators: Dominators) -> Problem | None:
+def _dominance(value: Value, user: Instruction, dominators: Callable[[], Dominators]) -> Problem | None:
     """What is wrong with using a value that is not defined further up in the user's own block, if anything."""
     if not isinstance(value, (Argument, Instruction)):
         return None
@@ -111,7 +112,9 @@ def _dominance(value: Value, user: Instruction, dominators: Dominators) -> Probl
     exists = value.placed if isinstance(value, Instruction) else value in value.block.arguments
     if not exists or not value.block.placed or value.block.function is not block.function:
         return Problem(user, f"{value.spelling} is not defined in this function")
-    if user.opcode is op.DEBUG or not dominators.is_reachable(block):
+    if value.block is not block and value.block is block.function.entry and not _exists_on_first_edge_only(value):
+        return None  # The entry dominates every block.
+    if user.opcode is op.DEBUG or not dominators().is_reachable(block):
         return None  # Neither ever reads the value.
     if value is user and user.is_terminator:
         if any(user in edge.arguments for edge in user.successors[1:]) or user in user.operands:
@@ -119,7 +122,7 @@ def _dominance(value: Value, user: Instruction, dominators: Dominators) -> Probl
         return None
     if value.block is block:
         return Problem(user, f"{value.spelling} is used before its definition in `{block}`")
-    return None if _is_available(value, block, dominators) else _missed_definition(value, user)
+    return None if _is_available(value, block, dominators()) else _missed_definition(value, user)
 
 
 def _exists_on_first_edge_only(value: Value) -> bool:

@@ -45,21 +45,25 @@ class Chain(Generic[T]):
     def link(self, item: T, before: T | None) -> None:
         """Put `item` in front of `before`, or at the end."""
         after = self.last if before is None else before.prev
-        self._join(after, item)
-        self._join(item, before)
+        item.prev, item.next = after, before
+        if after is None:
+            self.first = item
+        else:
+            after.next = item
+        if before is None:
+            self.last = item
+        else:
+            before.prev = item
         self._length += 1
 
     def unlink(self, item: T) -> None:
-        self._join(item.prev, item.next)
+        if item.prev is None:
+            self.first = item.next
+        else:
+            item.prev.next = item.next
+        if item.next is None:
+            self.last = item.prev
+        else:
+            item.next.prev = item.prev
         item.prev = item.next = None
         self._length -= 1
-
-    def _join(self, left: T | None, right: T | None) -> None:
-        if left is None:
-            self.first = right
-        else:
-            left.next = right
-        if right is None:
-            self.last = left
-        else:
-            right.prev = left

@@ -6,7 +6,7 @@ round: the block has an argument, and each edge into it carries a value.
 
 from typing import NamedTuple
 
-from compilerlab.errors import suggestion
+from compilerlab.errors import Location, suggestion
 from compilerlab.ir.functions import Block, Function
 from compilerlab.ir.instructions import Edge, Instruction
 from compilerlab.ir.names import is_number, read_name
@@ -90,7 +90,7 @@ class BodyReader:
             return
         is_branch = tokens.token in terminators.RULES  # The cache keeps none.
         instruction = self._instruction() if is_branch else self.cache.read(self.scope, self._instruction)
-        instruction.location = tokens.location(at)
+        instruction.location = Location(tokens.source, tokens.offset(at))
         if instruction.type is not VOID:
             self._define(instruction, name, at)
         elif name:

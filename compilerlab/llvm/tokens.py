@@ -3,6 +3,7 @@
 from compilerlab.errors import Source
 from compilerlab.ir.names import read_name
 from compilerlab.ir.scanner import END, MAX_NESTING, Scanner
+from compilerlab.memo import Memo
 
 HOLE = "?"
 
@@ -26,6 +27,7 @@ class Tokens(Scanner):
         super().__init__(source, _GAP, _TOKEN)
         self.distinct = set(self.token_of.values())
         self._spaced = {span: token if span == token else f" {token}" for span, token in self.token_of.items()}
+        self._names = Memo(_name_in)
         self.holes: list[tuple[int, int]] = []  # The runs of tokens that spell operands.
 
     def text(self, start: int, end: int | None = None) -> str:
@@ -82,9 +84,11 @@ class Tokens(Scanner):
         return self.advance()
 
     def name(self, sigil: str) -> str:
-        if self.token[:1] != sigil or self.token[1:] in ("", '""') or self.token[-1] == ":":
+        token = self.token
+        if token[:1] != sigil or not (name := self._names[token]):
             raise self.expected(f"a name that starts with `{sigil}`")
-        return read_name(self.advance()[1:])
+        self.advance()
+        return name
 
     def at_metadata(self) -> bool:
         return self.token[:1] == "!"
@@ -99,6 +103,11 @@ class Tokens(Scanner):
             self.skip_group("{")
         elif word[1].isalpha():
             self.skip_group("(")
+
+
+def _name_in(token: str) -> str:
+    """What follows the sigil, or nothing if that is no name."""
+    return "" if token[1:] in ("", '""') or token[-1] == ":" else read_name(token[1:])
 
 
 def words(text: str) -> frozenset[str]:

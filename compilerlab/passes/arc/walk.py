@@ -16,7 +16,7 @@ from compilerlab.passes.arc.kinds import RETAINS, Effects
 from compilerlab.passes.arc.paths import OVERFLOW, Paths
 from compilerlab.passes.arc.pointers import PointerStates, RootNumbering
 from compilerlab.passes.arc.states import IDLE, Sequence, merge
-from compilerlab.tracing import CfgEdge, Event, Report, StateMachine
+from compilerlab.tracing import CfgEdge, Event, Report, StateMachine, ignore
 
 BOUNDARIES = RETAINS | {op.RELEASE, op.POOL_POP}  # The calls that start and end sequences.
 
@@ -33,6 +33,7 @@ class Walk(ABC):
         self.paths = paths
         self.effects = effects
         self.report = report
+        self.is_watched = report is not ignore  # If not, the commonest events are not worth making.
         self.max_pointers = max_pointers
         # Each instruction brings at most one new pointer, so only a long function need be checked.
         self.may_reach_limit = sum(len(block.instructions) for block in paths.upwards) > max_pointers
@@ -48,7 +49,8 @@ class Walk(ABC):
         """Begin a block with what holds on all the edges by which the walk comes to it."""
         self.here = self.after[neighbours[0]].copy() if neighbours else PointerStates(self.numbering, self.machine)
         self.after[block] = self.here
-        self.report(events.BlockEntered(block, self.here))
+        if self.is_watched:
+            self.report(events.BlockEntered(block, self.here))
         if len(neighbours) < 2:
             return
         if path_counts[block] == OVERFLOW:
@@ -126,7 +128,8 @@ class Walk(ABC):
         known_safe = self.here.is_held(root)
         self.here.put(root, Sequence(self.machine.transitions[IDLE, trigger], (call,), points, known_safe, imprecise))
         self.here.hold(root)
-        self.report(events.Started(self.direction, root, call, trigger, known_safe, outer.calls if outer else ()))
+        if self.is_watched:
+            self.report(events.Started(self.direction, root, call, trigger, known_safe, outer.calls if outer else ()))
 
     def advance(
         self,
@@ -156,18 +159,21 @@ class Walk(ABC):
     def finish(self, root: Value, call: Instruction, sequence: Sequence) -> None:
         """End a sequence at the call that it was looking for."""
         self.here.pop(root)
-        self.report(events.Matched(self.direction, root, call, sequence))
+        if self.is_watched:
+            self.report(events.Matched(self.direction, root, call, sequence))
 
     def drop(self, root: Value, at: Instruction | Block, why: Event) -> None:
         self.here.pop(root)
-        self.report(events.Dropped(root, at, why))
+        if self.is_watched:
+            self.report(events.Dropped(root, at, why))
 
     # What is known of a pointer, in a sequence or not
 
     def hold(self, root: Value, call: Instruction) -> None:
         """The call shows that the count is above zero, as one that starts a sequence does. See `known_safe`."""
         self.here.hold(root)
-        self.report(events.Held(root, call))
+        if self.is_watched:
+            self.report(events.Held(root, call))
 
     def forget_all(self, at: Instruction | Block, why: Event) -> None:
         for root in list(self.here.sequences):
