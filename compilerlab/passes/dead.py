@@ -9,7 +9,8 @@ from compilerlab.ir.values import Value, literal
 
 def erase_if_dead(value: Value) -> list[Value]:
     """Returns what was deleted."""
-    pending, erased = [value], list[Value]()
+    pending = [value]
+    erased: list[Value] = []
     while pending:
         value = pending.pop()
         if not is_unused(value):

@@ -91,7 +91,8 @@ def _new_orders(destinations: dict[Instruction, _Destination]) -> dict[Block, li
 
 
 def _renew_or_erase(rewriter: Rewriter, group: Group, destinations: dict[Instruction, _Destination]) -> None:
-    erased, renewed = list[Instruction](), list[Instruction]()
+    erased: list[Instruction] = []
+    renewed: list[Instruction] = []
     for call in reversed(group.calls):
         if call not in destinations:
             rewriter.erase(call)
@@ -106,15 +107,24 @@ def _renew_or_erase(rewriter: Rewriter, group: Group, destinations: dict[Instruc
 
 def _renew(rewriter: Rewriter, call: Instruction, model: Instruction) -> bool:
     """Make an old call like a new one, which names the root and has no users. Returns whether it was not."""
-    fields = {name: getattr(model, name) for name in ("operands", "type", "name", "attrs", "bundles")}
-    if all(getattr(call, name) == value for name, value in fields.items()):
+    if _form(call) == _form(model):
         return False
     operand = call.operands[0]
     was_used = call.opcode is op.RETAIN and not is_unused(call)
     if was_used:
         call.replace_uses(operand)
     retire(call, "move")
-    call.update(**fields)
+    call.update(**_form(model))
     if not was_used:
         rewriter.erase_if_dead(operand, call)
     return True
+
+
+def _form(call: Instruction) -> dict[str, object]:
+    return {
+        "operands": call.operands,
+        "type": call.type,
+        "name": call.name,
+        "attrs": call.attrs,
+        "bundles": call.bundles,
+    }

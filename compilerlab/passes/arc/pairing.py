@@ -42,7 +42,8 @@ class Group:
 
 def find_changes(matches: Matches, paths: Paths, report: Report) -> list[Group]:
     """The groups that can be moved or deleted, in the order in which the first walk met their retains."""
-    changes, grouped = [], set[Instruction]()
+    changes = []
+    grouped: set[Instruction] = set()
     for call in matches:
         if call not in grouped:
             group = Group(operand_root(call), paths)
