@@ -1,5 +1,6 @@
 import pytest
 
+import compilerlab as cl
 from tests.support import error_of, function
 
 
@@ -39,6 +40,11 @@ def test_a_fault_of_dominance_shows_the_path_that_misses_the_definition():
           release %v
           ret"""
     assert "%v is defined in `left`, but the path entry -> right -> join gets here" in error_of(function, body)
+
+
+def test_a_branch_that_is_like_a_sound_one_must_still_fit_its_target():
+    text = "define void @f() {\nentry:\n  br label %again\nagain:\n  br label %entry\n}"
+    assert "nothing may jump to the entry block" in error_of(cl.parse_llvm, text)
 
 
 def test_unreachable_code_may_use_anything():

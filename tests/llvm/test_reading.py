@@ -83,6 +83,23 @@ def test_errors_name_the_place(body, place, message):
     assert message in text
 
 
+def test_a_repeated_invoke_leads_to_its_own_blocks():
+    body = """() personality ptr null {
+        invoke void @use() to label %fine unwind label %pad
+        unreachable
+      fine:
+        ret void
+      pad:
+        %thrown = landingpad ptr cleanup
+        ret void
+    }
+    """
+    module = cl.parse_llvm(
+        f"%fine = type {{}}\n%pad = type {{}}\ndeclare void @use()\ndefine void @f{body}define void @g{body}"
+    )
+    assert [f.entry.successors for f in module] == [[f["fine"], f["pad"]] for f in module]
+
+
 def test_a_repeated_line_is_read_in_its_own_setting():
     def function(name, parameter, rest=""):
         return f"define void @{name}({parameter}) {{\n  call void @use(ptr %x)\n{rest}  ret void\n}}\n"
@@ -107,9 +124,11 @@ def test_a_repeated_line_is_read_in_its_own_setting():
         ("alloca %a", "alloca %b", ""),
     ],
 )
-def test_a_line_that_differs_only_in_its_names_gets_its_own_values(earlier, later, operands):
+@pytest.mark.parametrize("has_types", [False, True], ids=["plain", "named like types"])
+def test_a_line_that_differs_only_in_its_names_gets_its_own_values(earlier, later, operands, has_types):
     body = f"  %one = {earlier}\n  %two = {later}\n  ret void\n"
-    text = f"%a = type {{i8}}\n%b = type {{i64}}\ndefine void @f(i32 %a, i32 %b, i32 %c) {{\n{body}}}\n"
+    types = "%a = type {i8}\n%b = type {i64}\n" if has_types or "alloca" in earlier else ""
+    text = f"{types}define void @f(i32 %a, i32 %b, i32 %c) {{\n{body}}}\n"
     module = cl.parse_llvm(text)
     assert "".join(value.name for value in module["f"].entry.at(1).operands if value.name.isalpha()) == operands
     assert f"%two = {later.partition(' ;')[0].replace(chr(34), '')}" in write_module(module)

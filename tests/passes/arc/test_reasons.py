@@ -306,3 +306,18 @@ def test_why_a_pair_is_not_known_safe(before, after, doubt):
 
 def test_the_first_phase_is_not_said_to_have_seen_no_retain():
     assert "The first phase left no `retain`" in traced(build("retain null; release %x; ret")).explanation()
+
+
+def test_a_later_round_names_the_operands_that_the_last_one_left():
+    body = """
+        retain %x
+        %inner = retain %x
+        call @use(%inner)
+        call @use(%inner)
+        release %x [imprecise]
+        release %x [imprecise]
+        ret"""
+    steps = cl.trace(function(body)).steps
+    uses = [step.event for step in steps if isinstance(step.event, events.Used) and "round 2" in step.phase]
+    assert uses
+    assert {use.operand.name for use in uses} == {"x"}
