@@ -69,7 +69,8 @@ def player():
         count = int(ours[1].locator("h4").inner_text().split()[3])
         mine, peer = zip(*[(milliseconds(*ours), milliseconds(*bare)) for _ in range(count)], strict=True)
         ratios = f"p50 {statistics.median(mine) / statistics.median(peer):.2f}, p95 {p95(mine) / p95(peer):.2f}"
-        print(f"{count} steps: {summary(mine)} (under 16.7); a bare button {summary(peer)}; {ratios} (at most 0.5)")
+        print(f"{count} steps: {summary(mine)} (under 16.7); a bare button {summary(peer)}")
+        print(f"a step over the button: {ratios} (at most 0.5 at p95)")
         fresh = [first_picture(lab) for _ in range(10)]
         print(f"cl.step to the first picture, in a new kernel: {max(fresh):.2f} s at most (under 1)")
 
