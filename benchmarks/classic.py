@@ -10,6 +10,7 @@ uv run python -m benchmarks.classic checker 1 100
 import random
 import statistics
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -77,6 +78,7 @@ def verdicts(seed: int) -> Counter:
 
 
 def main(what: str, *arguments: str) -> None:
+    warnings.filterwarnings("ignore", ".* leaves every function alone")  # Each random pipeline has such a pass.
     if what == "executed" and not arguments[0].isdigit():
         print(executed(Path(name).read_text() for name in arguments))
         return
