@@ -14,9 +14,9 @@ def test_an_interrupt_in_the_middle_of_an_edit_waits_for_its_end(monkeypatch):
     f = cl.load(PLAYLIST)["fresh_or"]
     player, place = cl.step(f), Instruction._place
 
-    def interrupted(instruction, where):
+    def interrupted(instruction, *where):
         monkeypatch.setattr(Instruction, "_place", place)
-        place(instruction, where)
+        place(instruction, *where)
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Instruction, "_place", interrupted)
