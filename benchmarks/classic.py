@@ -4,7 +4,7 @@ uv run python -m benchmarks.classic executed 1 200        # generated C, seeds 1
 uv run python -m benchmarks.classic executed a.c b.c      # your own C
 uv run python -m benchmarks.classic pipelines 1 2000
 uv run python -m benchmarks.classic mini 1 500
-uv run python -m benchmarks.classic checker 1 100
+uv run python -m benchmarks.classic checker 1 400
 """
 
 import random

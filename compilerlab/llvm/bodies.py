@@ -88,8 +88,8 @@ class BodyReader:
         if tokens.token == "phi":
             self._phi(block, name, at)
             return
-        is_branch = tokens.token in terminators.RULES  # The cache keeps none.
-        instruction = self._instruction() if is_branch else self.cache.read(self.scope, self._instruction)
+        is_terminator = tokens.token in terminators.RULES  # The cache keeps none.
+        instruction = self._instruction() if is_terminator else self.cache.read(self.scope, self._instruction)
         instruction.location = Location(tokens.source, tokens.offset(at))
         if instruction.type is not VOID:
             self._define(instruction, name, at)

@@ -75,7 +75,7 @@ class BottomUp(Walk):
     def look_for_threats(self, instruction: Instruction, reach: Reach, own_root: Value | None) -> None:
         """Is something that is used below here put at risk by this instruction?"""
         # LLVM asks about idle pointers too. Provenance remembers its answers, so that can matter later.
-        roots = self.here.met() if reach is ARGUMENTS else self.numbering.roots(self.here.awaiting_threat)
+        roots = self.here.met() if reach is ARGUMENTS else self.here.in_state(USED)
         for root in roots:
             if root is own_root or not self.effects.may_release(instruction, root):
                 continue
@@ -101,8 +101,8 @@ class BottomUp(Walk):
         call = strip_casts(retain_rv.operands[0])
         if not isinstance(call, Instruction) or not is_call(call):
             return
-        for root in self.numbering.roots(self.here.awaiting_use):
-            if self.here.sequences[root].state == MOVABLE and (operand := self.effects.used_operand(call, root)):
+        for root in self.here.in_state(MOVABLE):
+            if operand := self.effects.used_operand(call, root):
                 point, hazard = _place_below(retain_rv, block)
                 self.advance(root, "handshake", point=point, hazard=hazard)
                 self.report(events.StoppedAtHandshake(root, retain_rv, events.Used(root, call, operand)))

@@ -122,6 +122,11 @@ class PointerStates:
             self.awaiting_use &= others
             self.awaiting_threat &= others
 
+    def in_state(self, state: str) -> list[Value]:
+        """The roots in a state that a use or a threat would advance."""
+        waiting = self.awaiting_use if (state, "use") in self._machine.transitions else self.awaiting_threat
+        return [root for root in self._numbering.roots(waiting) if self.sequences[root].state == state]
+
     def perhaps_used_by(self, user: Instruction, own_root: Value | None) -> list[Value]:
         """The roots that await a use, less the instruction's own root and any that it plainly does not use."""
         bits = self.awaiting_use & ~self._numbering[own_root] if own_root else self.awaiting_use
